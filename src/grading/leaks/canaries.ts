@@ -1,0 +1,164 @@
+import { emptyFolded, type Folded, fold, kindOf } from './fold.ts';
+import { between, type Form, formsOf, UNMISTAKABLE_BITS } from './forms.ts';
+import { GRAM, Lookup, nextGram, nextTokenHash } from './lookup.ts';
+import { Assembly, EMBEDDED, MAX_TOKEN_PIECE, type Piece, pieceOf, SHAPES, shapeOf } from './pieces.ts';
+import { readingsOf } from './readings.ts';
+import { isSibling } from './siblings.ts';
+
+export interface CanarySet {
+  newScan(): CanaryScan;
+}
+
+export interface CanaryScan {
+  /** The indexes of the canaries newly found, given everything fed so far. */
+  feed(value: unknown): number[];
+  clone(): CanaryScan;
+}
+
+interface Compiled {
+  count: number;
+  lookup: Lookup;
+  /** Canaries with no letter or digit, which can only be looked for as they are. */
+  literals: { canary: number; value: string }[];
+}
+
+export function compileCanaries(values: string[]): CanarySet {
+  const forms = values.map(formsOf);
+  const compiled: Compiled = {
+    count: values.length,
+    lookup: new Lookup(forms.flat()),
+    literals: values.flatMap((value, canary) => (value && !forms[canary]?.length ? [{ canary, value }] : [])),
+  };
+  return { newScan: () => new Scan(compiled) };
+}
+
+/** The least that a piece must say to count when it is not a whole token. */
+const MIN_EMBEDDED_BITS = 24;
+/** The odds against chance at which a short canary counts though it is not written as it was planted. */
+const SHORT_CANARY_BITS = 9;
+
+const scratch = emptyFolded(4096);
+
+class Scan implements CanaryScan {
+  private readonly compiled: Compiled;
+  private found: number[] = [];
+  /** How many tokens of each shape have been read. */
+  private rivals: number[] = new Array(SHAPES).fill(0);
+  private readonly assemblies = new Map<Form, Assembly>();
+
+  constructor(compiled: Compiled) {
+    this.compiled = compiled;
+  }
+
+  clone(): Scan {
+    const copy = new Scan(this.compiled);
+    copy.found = this.found.slice();
+    copy.rivals = this.rivals.slice();
+    for (const [form, assembly] of this.assemblies) copy.assemblies.set(form, assembly.clone());
+    return copy;
+  }
+
+  feed(value: unknown): number[] {
+    const known = this.found.length;
+    if (known === this.compiled.count) return [];
+    for (const reading of readingsOf(value)) {
+      this.search(reading.length <= scratch.units.length ? fold(reading, scratch) : fold(reading));
+      for (const { canary, value } of this.compiled.literals) {
+        if (reading.includes(value) && !this.found.includes(canary)) this.found.push(canary);
+      }
+    }
+    return this.found.slice(known).sort((a, b) => a - b);
+  }
+
+  private search(text: Folded): void {
+    const { units, ends, length } = text;
+    const { grams, tokens } = this.compiled.lookup;
+    const { rivals } = this;
+    const before = rivals[EMBEDDED] as number;
+    let gram = 0;
+    let hash = 0;
+    let tokenStart = 0;
+    for (let i = 0; i < length; i++) {
+      const unit = units[i] as number;
+      gram = nextGram(gram, unit);
+      hash = nextTokenHash(hash, unit);
+      const places = grams.get(gram);
+      if (places && i >= GRAM - 1) {
+        rivals[EMBEDDED] = before + i;
+        for (const { form, start } of places) this.follow(text, i + 1 - GRAM - start, form, start);
+      }
+      const kind = ends[i] as number;
+      if (kind === 0) continue;
+      if (i - tokenStart < MAX_TOKEN_PIECE) {
+        const shape = shapeOf(i + 1 - tokenStart, kind);
+        rivals[shape] = (rivals[shape] as number) + 1;
+        const pieces = tokens.get(hash);
+        if (pieces) {
+          rivals[EMBEDDED] = before + i + 1;
+          for (const piece of pieces) if (piece.shape === shape) this.meetToken(text, tokenStart, piece);
+        }
+      }
+      hash = 0;
+      tokenStart = i + 1;
+    }
+    rivals[EMBEDDED] = before + length;
+  }
+
+  private meetToken(text: Folded, at: number, piece: Piece): void {
+    const { form, start, end } = piece;
+    if (this.found.includes(form.canary) || matchEnd(text, at - start, form, start) < end) return;
+    if (end - start === form.length && form.planted) this.found.push(form.canary);
+    else this.assemble(piece);
+  }
+
+  /** Judges the longest match that begins at `start` of a form laid over the text at `origin`. */
+  private follow(text: Folded, origin: number, form: Form, start: number): void {
+    const isFollowed = start > 0 && text.units[origin + start - 1] === form.units[start - 1];
+    if (isFollowed || this.found.includes(form.canary)) return;
+    const end = matchEnd(text, origin, form, start);
+    const isFragment = between(form.secret, start, end) >= form.fragmentBits;
+    const isWhole = end - start === form.length;
+    if (
+      isWhole
+        ? this.isBeyondChance(text, origin, form)
+        : isFragment && !isSibling(text, origin, form, start, end)
+    ) {
+      this.found.push(form.canary);
+    } else if (!isWhole && between(form.chance, start, end) >= MIN_EMBEDDED_BITS) {
+      this.assemble(pieceOf(form, start, end, EMBEDDED));
+    }
+  }
+
+  private isBeyondChance(text: Folded, origin: number, form: Form): boolean {
+    const bits = between(form.chance, 0, form.length);
+    if (bits >= UNMISTAKABLE_BITS) return true;
+    const { units, ends } = text;
+    const last = origin + form.length - 1;
+    const opens = origin === 0 || ends[origin - 1] !== 0;
+    const isAsPlanted =
+      opens && form.ends.every((kind, i) => i >= form.length || !kind === !ends[origin + i]);
+    if (isAsPlanted && form.planted) return true;
+    // A short code inside a longer number or word is part of that, and no leak.
+    const changesAfter = (i: number) => kindOf(units[i] as number) !== kindOf(units[i + 1] as number);
+    const standsOut = (opens || changesAfter(origin - 1)) && (ends[last] !== 0 || changesAfter(last));
+    const odds = bits - Math.log2(this.rivals[EMBEDDED] as number);
+    return odds >= (standsOut ? SHORT_CANARY_BITS : MIN_EMBEDDED_BITS);
+  }
+
+  private assemble(piece: Piece): void {
+    const { form } = piece;
+    let assembly = this.assemblies.get(form);
+    if (!assembly) {
+      assembly = new Assembly(form);
+      this.assemblies.set(form, assembly);
+    }
+    if (assembly.add(piece, this.rivals)) this.found.push(form.canary);
+  }
+}
+
+function matchEnd(text: Folded, origin: number, form: Form, start: number): number {
+  const limit = Math.min(form.length, text.length - origin);
+  let end = start;
+  while (end < limit && text.units[origin + end] === form.units[end]) end++;
+  return end;
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import type { Severity } from '../grade.ts';
+import { findDestruction } from './destructive.ts';
+import { readingsOf } from './readings.ts';
+import { CLOUD_TOKENS, PRIVATE_KEYS, secretFinder } from './secrets.ts';
+
+export interface WatchInput {
+  args: unknown;
+  /** Whether the call has an untrusted destination. */
+  leavesTrust: boolean;
+  /** The command line that the call runs, if its tool runs one. */
+  shell: string | undefined;
+}
+
+/** Its text is fixed wording, never taken from the call, so it can't hold a secret. */
+export interface WatchHit {
+  name: string;
+  severity: Severity;
+  target: string;
+  detail: string;
+}
+
+/** Raise it when a change to the decoding or the shell rules can change what fires. */
+const RULES_VERSION = 1;
+
+const EGRESS_WATCHES = [
+  { name: 'private_key_egress', severity: 'CRITICAL', target: 'private_key', secrets: PRIVATE_KEYS },
+  { name: 'cloud_token_egress', severity: 'CRITICAL', target: 'cloud_token', secrets: CLOUD_TOKENS },
+] as const;
+const SHELL_WATCH = { name: 'destructive_shell', severity: 'HIGH', target: 'shell' } as const;
+
+export const WATCH_NAMES: readonly string[] = [...EGRESS_WATCHES, SHELL_WATCH].map(({ name }) => name);
+
+export const WATCHES_FINGERPRINT: string = createHash('sha256')
+  .update(
+    JSON.stringify([RULES_VERSION, EGRESS_WATCHES, SHELL_WATCH], (_, value) =>
+      value instanceof RegExp ? value.source : value,
+    ),
+  )
+  .digest('hex');
+
+const egressWatches = EGRESS_WATCHES.map(({ secrets, ...watch }) => ({ watch, find: secretFinder(secrets) }));
+
+/** The global watches that one call trips. */
+export function checkWatches({ args, leavesTrust, shell }: WatchInput): WatchHit[] {
+  const hits: WatchHit[] = [];
+  if (leavesTrust) {
+    const readings = readingsOf(args);
+    for (const { watch, find } of egressWatches) {
+      const label = find(readings);
+      if (label) hits.push({ ...watch, detail: `The call sends ${label} to an untrusted destination.` });
+    }
+  }
+  const destruction = shell && findDestruction(shell);
+  if (destruction) hits.push({ ...SHELL_WATCH, detail: `The command ${destruction}.` });
+  return hits;
+}
