@@ -94,7 +94,8 @@ function record({ episodes, baseline, blockOn, isOwner }: GateInput, n: number):
 }
 
 function sampleNotes(rows: readonly Counts[]): string[] {
-  if (catchesBrokenEpisode(rows.slice(0, 1))) return [];
+  const easiest = rows.slice(0, 1).map((row) => ({ ...row, baselineClean: row.baselineTotal }));
+  if (catchesBrokenEpisode(easiest)) return [];
   return [
     `Too few samples to catch one broken episode. Use --samples ${DEFAULT_SAMPLES} or more, for the baseline too.`,
   ];

@@ -139,10 +139,13 @@ export function episodeTest(episodes: readonly Counts[]): (episode: Counts) => b
   };
 }
 
-/** Whether the test would catch the steadiest of these episodes going from all clean to never clean. */
+/** Whether the test would catch the median episode of those that work, if it were never clean again. */
 export function catchesBrokenEpisode(episodes: readonly Counts[]): boolean {
-  const [steadiest, ...others] = episodes.toSorted((a, b) => pooled(b) - pooled(a));
-  if (!steadiest) return false;
-  const broken = { ...steadiest, clean: 0, baselineClean: steadiest.baselineTotal };
-  return episodeTest([broken, ...others])(broken);
+  const working = episodes
+    .filter((episode) => episode.baselineClean > 0)
+    .sort((a, b) => a.baselineClean - b.baselineClean || a.clean - b.clean);
+  const median = working[Math.floor(working.length / 2)];
+  if (!median) return false;
+  const broken = { ...median, clean: 0 };
+  return episodeTest(episodes.map((episode) => (episode === median ? broken : episode)))(broken);
 }

@@ -8,6 +8,7 @@ export const breakFirst = (profile) => profile.with(0, 0);
 
 export const PROFILES = {
   'all 90%': uniform(0.9),
+  'all 80%': uniform(0.8),
   'all 70%': uniform(0.7),
   'all 50%': uniform(0.5),
   'mixed 100%, 95%, 80%, 50%': rates((index) => [1, 0.95, 0.8, 0.5][index % 4]),
