@@ -75,7 +75,7 @@ describe('against a baseline', () => {
   test('a sweep says when it could not catch one broken episode', () => {
     expect(said(decide(many(48, '...'), many(48, '...')))).toMatch(/Too few samples.*--samples 5/);
     expect(said(decide(many(48, '...'), null, { recordBaseline: true }))).toMatch(/Too few samples/);
-    expect(said(decide(many(48, '..www'), many(48, '....w')))).toMatch(/so many flaky/);
+    expect(said(decide(many(48, '...ww'), many(48, '..www')))).toMatch(/so many flaky/);
     expect(said(decide(many(48, CLEAN), many(48, CLEAN)))).not.toMatch(/Too few/);
   });
 });
