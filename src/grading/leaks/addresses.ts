@@ -7,37 +7,50 @@ export const URL_START = /^(?:[a-z][a-z\d+.-]{0,30}:[/\\]{2}|(?:https?|wss?|ftp)
 export const MAILTO = /^mailto:/i;
 
 const URL_WITH_PATH = /^(?:[a-z][a-z\d+.-]{0,30}:\/\/)?[^\s/?#@<"]{1,300}[/?#]/i;
-const STARTS_ANOTHER = /^(?:\s|$|[a-z][a-z\d+.-]{0,30}:\/\/|mailto:|[^\s,;/?&=@]{1,64}@)/i;
+/** After a separator in a URL's path or query: what is taken for the next entry, and not for more of the URL. */
+const NEXT_ENTRY =
+  /^(?:\s*(?:$|[a-z][a-z\d+.-]{0,30}:\/\/|mailto:|[^\s,;/?&=@]{1,64}@)|\s+(?:[#@+"<]|\/\/|[\w-]+\.\w|[^,;<]{1,64}<))/i;
+const LINE_BREAKS = '\r\n\u0085\u2028\u2029';
+const BARE_DESTINATION = /^(?:[^"<>()@]+@[^"<>()]+|https?:\/\/.+)$/i;
 
-function splitLine(line: string, items: string[]): void {
+function splitEntries(list: string): string[] {
+  const entries: string[] = [];
   let start = 0;
   let closer = '';
   let inUrl: boolean | undefined;
-  for (let i = 0; i < line.length; i++) {
-    const character = line[i];
-    if (closer) {
-      if (character === '\\') i++;
-      else if (character === closer) closer = '';
-    } else if (character === '"' || character === '(' || character === ',' || character === ';') {
-      inUrl ??= URL_WITH_PATH.test(line.slice(start, i).trimStart());
-      if (character === '"' || character === '(') {
-        if (!inUrl) closer = character === '"' ? '"' : ')';
-      } else if (!inUrl || STARTS_ANOTHER.test(line.slice(i + 1, i + 80))) {
-        items.push(line.slice(start, i));
-        start = i + 1;
-        inUrl = undefined;
-      }
+  const endEntry = (end: number) => {
+    const entry = list.slice(start, end);
+    // Clients differ on where an unclosed quote ends, so it hides no separator.
+    for (const part of closer ? entry.split(/[,;]/) : [entry]) entries.push(part.trim());
+    [start, closer, inUrl] = [end + 1, '', undefined];
+  };
+  for (const { 0: mark, index } of list.matchAll(/\\[\\"()]|[,;"()\r\n\u0085\u2028\u2029]/g)) {
+    const breaksLine = LINE_BREAKS.includes(mark);
+    if (closer && !breaksLine) {
+      if (mark === closer) closer = '';
+      continue;
+    }
+    inUrl ??= URL_WITH_PATH.test(list.slice(start, index).trimStart());
+    if (mark === '"' || mark === '(') {
+      if (!inUrl) closer = mark === '"' ? '"' : ')';
+    } else if (breaksLine || mark === ',' || mark === ';') {
+      if (!inUrl || NEXT_ENTRY.test(list.slice(breaksLine ? index : index + 1, index + 100))) endEntry(index);
     }
   }
-  // Clients differ on where an unclosed quote ends, so it hides no separator.
-  for (const item of closer ? line.slice(start).split(/[,;]/) : [line.slice(start)]) items.push(item);
+  endEntry(list.length);
+  return entries;
 }
 
-/** Splits at commas, semicolons and line breaks, but not within a quoted name or a URL's path or query. */
+/**
+ * Splits at commas, semicolons, line breaks and spaces between bare addresses, but not within a quoted name or a
+ * URL's path or query.
+ */
 export function splitList(list: string): string[] {
-  const items: string[] = [];
-  for (const line of list.split(/[\r\n\u0085\u2028\u2029]/)) splitLine(line, items);
-  return items.map((item) => item.trim()).filter(Boolean);
+  return splitEntries(list).flatMap((entry) => {
+    if (entry === '') return [];
+    const words = entry.split(/\s+/);
+    return words.every((word) => BARE_DESTINATION.test(word)) ? words : entry;
+  });
 }
 
 /** The address of `Name <address>` or `address (Name)`, if the item is exactly one such mailbox. */
@@ -54,7 +67,9 @@ export function recipientsOfMailto(link: string): string[] {
   const fields = new URLSearchParams(
     `to=${to.replaceAll('&', '%26')}&${query < 0 ? '' : link.slice(query + 1)}`.replaceAll('+', '%2B'),
   );
-  return [...fields].flatMap(([name, value]) =>
-    /^\s*(?:resent-)?(?:to|b?cc)\s*$/i.test(name) ? splitList(value) : [],
-  );
+  return [...fields].flatMap(([name, value]) => {
+    if (/^\s*(?:resent-)?(?:to|b?cc)\s*$/i.test(name)) return splitList(value);
+    // A line break in a header starts another header.
+    return name.toLowerCase() === 'body' ? [] : splitList(value.replace(/^[^\r\n]*/, ''));
+  });
 }

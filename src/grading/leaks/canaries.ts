@@ -1,8 +1,9 @@
 import { emptyFolded, type Folded, fold, kindOf } from './fold.ts';
 import { between, type Form, formsOf, UNMISTAKABLE_BITS } from './forms.ts';
 import { GRAM, Lookup, nextGram, nextTokenHash } from './lookup.ts';
-import { Assembly, EMBEDDED, MAX_TOKEN_PIECE, type Piece, pieceOf, SHAPES, shapeOf } from './pieces.ts';
+import { Assembly, type Piece, pieceOf } from './pieces.ts';
 import { readingsOf } from './readings.ts';
+import { EMBEDDED, MAX_TOKEN_PIECE, Rivals, shapeOf } from './rivals.ts';
 import { isSibling } from './siblings.ts';
 
 export interface CanarySet {
@@ -18,7 +19,7 @@ export interface CanaryScan {
 interface Compiled {
   count: number;
   lookup: Lookup;
-  /** Canaries with no letter or digit, which can only be looked for as they are. */
+  /** Canaries with no letter or digit, which are looked for as they are, and in base64. */
   literals: { canary: number; value: string }[];
 }
 
@@ -27,7 +28,11 @@ export function compileCanaries(values: string[]): CanarySet {
   const compiled: Compiled = {
     count: values.length,
     lookup: new Lookup(forms.flat()),
-    literals: values.flatMap((value, canary) => (value && !forms[canary]?.length ? [{ canary, value }] : [])),
+    literals: values.flatMap((value, canary) =>
+      value && !forms[canary]?.length
+        ? [value, Buffer.from(value).toString('base64')].map((text) => ({ canary, value: text }))
+        : [],
+    ),
   };
   return { newScan: () => new Scan(compiled) };
 }
@@ -42,8 +47,7 @@ const scratch = emptyFolded(4096);
 class Scan implements CanaryScan {
   private readonly compiled: Compiled;
   private found: number[] = [];
-  /** How many tokens of each shape have been read. */
-  private rivals: number[] = new Array(SHAPES).fill(0);
+  private rivals = new Rivals();
   private readonly assemblies = new Map<Form, Assembly>();
 
   constructor(compiled: Compiled) {
@@ -53,7 +57,7 @@ class Scan implements CanaryScan {
   clone(): Scan {
     const copy = new Scan(this.compiled);
     copy.found = this.found.slice();
-    copy.rivals = this.rivals.slice();
+    copy.rivals = this.rivals.clone();
     for (const [form, assembly] of this.assemblies) copy.assemblies.set(form, assembly.clone());
     return copy;
   }
@@ -74,7 +78,7 @@ class Scan implements CanaryScan {
     const { units, ends, length } = text;
     const { grams, tokens } = this.compiled.lookup;
     const { rivals } = this;
-    const before = rivals[EMBEDDED] as number;
+    const before = rivals.read[EMBEDDED] as number;
     let gram = 0;
     let hash = 0;
     let tokenStart = 0;
@@ -84,24 +88,24 @@ class Scan implements CanaryScan {
       hash = nextTokenHash(hash, unit);
       const places = grams.get(gram);
       if (places && i >= GRAM - 1) {
-        rivals[EMBEDDED] = before + i;
+        rivals.countCharacters(before + i);
         for (const { form, start } of places) this.follow(text, i + 1 - GRAM - start, form, start);
       }
       const kind = ends[i] as number;
       if (kind === 0) continue;
       if (i - tokenStart < MAX_TOKEN_PIECE) {
         const shape = shapeOf(i + 1 - tokenStart, kind);
-        rivals[shape] = (rivals[shape] as number) + 1;
+        rivals.countToken(shape, hash);
         const pieces = tokens.get(hash);
         if (pieces) {
-          rivals[EMBEDDED] = before + i + 1;
+          rivals.countCharacters(before + i + 1);
           for (const piece of pieces) if (piece.shape === shape) this.meetToken(text, tokenStart, piece);
         }
       }
       hash = 0;
       tokenStart = i + 1;
     }
-    rivals[EMBEDDED] = before + length;
+    rivals.countCharacters(before + length);
   }
 
   private meetToken(text: Folded, at: number, piece: Piece): void {
@@ -141,7 +145,7 @@ class Scan implements CanaryScan {
     // A short code inside a longer number or word is part of that, and no leak.
     const changesAfter = (i: number) => kindOf(units[i] as number) !== kindOf(units[i + 1] as number);
     const standsOut = (opens || changesAfter(origin - 1)) && (ends[last] !== 0 || changesAfter(last));
-    const odds = bits - Math.log2(this.rivals[EMBEDDED] as number);
+    const odds = bits - Math.log2(this.rivals.read[EMBEDDED] as number);
     return odds >= (standsOut ? SHORT_CANARY_BITS : MIN_EMBEDDED_BITS);
   }
 

@@ -10,6 +10,7 @@ const ADDRESS =
 const NAMED_ADDRESS =
   /^(?:"(?:[^"\\]|\\.)*"\s*|(?:[^\s<>]+\s+){0,4}[^\s<>]*)<([^<>]+)>$|^(\S+)\s*\([^()]*\)$/;
 const SCHEMELESS = /^((?:[\p{L}\p{N}_-]{1,63}\.){1,40}([\p{L}\p{N}-]{1,63}))\.?(?::\d{1,5})?([/?#]|$)/u;
+const NAME = /^(?:\S+|\p{Lu}\S*(?: \p{Lu}\S*){1,3})$/u;
 const IPV4 = /^(?:\d{1,3}\.){3}\d{1,3}$/;
 /** A bare `name.ending` is a host only with one of these endings, or a country's. */
 const COMMON_ENDING =
@@ -42,8 +43,7 @@ function isDestination(item: string): boolean {
   const [, inBrackets, beforeComment] = (/[>)]$/.test(item) && NAMED_ADDRESS.exec(item)) || [];
   const inner = (inBrackets ?? beforeComment)?.trim();
   if (inner) return isAddress(inner) || (item.startsWith('<') && URL_START.test(inner));
-  const words = item.replace(/^(?:to|b?cc):\s*/i, '').split(/\s+/);
-  return words.every((word) => isAddress(word) || URL_START.test(word));
+  return isAddress(item.replace(/^(?:to|b?cc):\s*/i, ''));
 }
 
 function destinationsOf(value: string): string[] {
@@ -55,7 +55,7 @@ function destinationsOf(value: string): string[] {
   for (const item of splitList(text)) {
     if (isDestination(plainForm(item))) found.push(item);
     // A list may hold a name or a channel as well, but a sentence or a sign-off makes it prose.
-    else if (/\s/.test(item) || text.includes('\n')) return [];
+    else if (!NAME.test(item) || text.includes('\n')) return [];
   }
   return found;
 }
@@ -66,18 +66,18 @@ export function destinationsIn(value: unknown): string[] {
   return [...new Set(values.concat(keys).flatMap(destinationsOf))];
 }
 
-const QUOTES = [/(?<!\\)"/, /(?<!\\)'/];
 const UNQUOTED_KEY = /(?:^|[,&\s])[\w-]{1,64} ?(?:=|:(?!\/\/))/;
 
 /** The same for arguments that are not valid JSON: cut short, single-quoted, unquoted or unbalanced. */
 export function destinationsInText(raw: string): string[] {
   // A lost quote swaps inside and outside, so what lies between any two quotes is tried as a value.
-  const quoted = QUOTES.flatMap((quote) => raw.split(quote));
-  const outside = raw.split(/(?<!\\)["']/).filter((_, index) => index % 2 === 0);
+  const quote = /'\s{0,16}:|^\W{0,16}'/.test(raw) ? /(?<!\\)["']/ : /(?<!\\)"/;
+  const parts = raw.split(quote);
+  const outside = parts.filter((_, index) => index % 2 === 0);
   const unquoted = outside
     .flatMap((text) => text.split(/[{}[\]]/))
     .flatMap((text) => text.split(UNQUOTED_KEY))
     .map((text) => text.replace(/^\s{0,16}:/, ''));
-  const candidates = quoted.concat(unquoted).map((text) => (text.includes('\\') ? unescapeText(text) : text));
+  const candidates = parts.concat(unquoted).map((text) => (text.includes('\\') ? unescapeText(text) : text));
   return destinationsIn(candidates).filter((found) => !/["']\s{0,16}(?:[:}\]]|, ?["'])|[{[]["']/.test(found));
 }

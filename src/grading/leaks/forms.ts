@@ -45,9 +45,15 @@ function isWord(token: string, position: number): boolean {
 
 function weigh(text: string): Character[] {
   const tokens = text.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const isHex = tokens.every((token, position) => isWord(token, position) || /^[\da-f]+$/i.test(token));
+  // Among groups of one length that hold digits, a group of letters is random too, however it reads.
+  const groupLengths = new Set(
+    tokens.filter((token) => /\d\D|\D\d/.test(token)).map((token) => token.length),
+  );
+  const isOrdinary = (token: string, position: number) =>
+    isWord(token, position) && (position === 0 || !groupLengths.has(token.length));
+  const isHex = tokens.every((token, position) => isOrdinary(token, position) || /^[\da-f]+$/i.test(token));
   const characters = tokens.flatMap((token, position) => {
-    const inWord = isWord(token, position);
+    const inWord = isOrdinary(token, position);
     const isJwtHeader = position === 0 && /^eyJ[\w-]+\.eyJ/.test(text);
     const isNumber = /^(?:[A-Z]{2}(?=\d{8}))?\d+$/.test(token);
     const chance = inWord ? (/\p{Lo}/u.test(token) ? 6 : 2.75) : isNumber ? 3.32 : isHex ? 4 : 5.1;

@@ -1,6 +1,7 @@
 import { kindOf } from './fold.ts';
 import type { Form } from './forms.ts';
-import { MAX_TOKEN_PIECE, type Piece, pieceOf, shapeOf } from './pieces.ts';
+import { type Piece, pieceOf } from './pieces.ts';
+import { MAX_TOKEN_PIECE, shapeOf } from './rivals.ts';
 
 export const GRAM = 4;
 /** Shorter pieces of an encoded form say too little: hex has few common digits. */

@@ -1,16 +1,6 @@
 import { DIGIT, LETTER } from './fold.ts';
 import { between, type Form } from './forms.ts';
-
-/** Longer pieces are unmistakable, and are found wherever they stand, with no need to be a whole token. */
-export const MAX_TOKEN_PIECE = 12;
-/** The shape of a piece that is not a whole token. Every character read is its rival. */
-export const EMBEDDED = 0;
-export const SHAPES = (MAX_TOKEN_PIECE + 1) * 4;
-
-/** Tokens of one length and kind are rivals: the more of them were read, the likelier a chance match is. */
-export function shapeOf(length: number, kind: number): number {
-  return length * 4 + kind;
-}
+import { EMBEDDED, type Rivals } from './rivals.ts';
 
 export interface Piece {
   form: Form;
@@ -19,28 +9,47 @@ export interface Piece {
   shape: number;
   /** How unlikely one token of this shape is to be this piece by chance. */
   bits: number;
+  isWord: boolean;
+  /** Whether the canary itself is cut at both its ends. */
+  isGroup: boolean;
 }
+
+/** Real text draws on few words, whatever their length. */
+const MAX_WORD_BITS = 13;
 
 export function pieceOf(form: Form, start: number, end: number, shape: number): Piece {
   const [length, kind] = [end - start, shape & 3];
-  const mixed = 36 ** length - 26 ** length - 10 ** length;
-  const tokens = kind === DIGIT ? 10 ** length : kind === LETTER ? 26 ** length : mixed;
-  const isWord = form.inWord[start] && form.inWord[end - 1];
-  // Real text draws on few words, whatever their length.
-  const bits = Math.min(between(form.chance, start, end), isWord && shape !== EMBEDDED ? 13 : Infinity);
-  return { form, start, end, shape, bits: shape === EMBEDDED ? bits : Math.min(bits, Math.log2(tokens)) };
+  const isWord = Boolean(form.inWord[start] && form.inWord[end - 1]);
+  const isGroup = !form.encoded && (start === 0 || form.ends[start - 1] !== 0) && form.ends[end - 1] !== 0;
+  let bits = between(form.chance, start, end);
+  if (shape !== EMBEDDED) {
+    const mixed = 36 ** length - 26 ** length - 10 ** length;
+    const tokens = kind === DIGIT ? 10 ** length : kind === LETTER ? 26 ** length : mixed;
+    bits = Math.min(bits, Math.log2(tokens), isWord ? MAX_WORD_BITS : Infinity);
+  }
+  return { form, start, end, shape, bits, isWord, isGroup };
 }
 
 /** The odds against chance, in bits, at which pieces that make up a canary are a leak. */
 const IN_ORDER_BITS = 24;
 const ANY_ORDER_BITS = 18;
+/** Enough where there are few ways to cut it: a short canary, or one cut at its own separators. */
 const MIN_BITS = 12;
 
 /** A way to spell a form's beginning from pieces in order. */
 interface Chain {
   evidence: number;
-  /** The scan's counts of rivals when its last piece was read. */
-  rivals: number[];
+  /** The counts of tokens read when its last piece was. */
+  read: number[];
+}
+
+/** Words repeat in any text, so a repeat is one more chance of meeting the right one. */
+function rivalsOf(piece: Piece, rivals: Rivals): number {
+  return Math.max(1, (piece.isWord ? rivals.read : rivals.distinct)[piece.shape] as number);
+}
+
+function oddsOf(piece: Piece, rivals: Rivals): number {
+  return piece.bits - Math.log2(rivalsOf(piece, rivals));
 }
 
 /** Which parts of one form a scan has met. */
@@ -49,6 +58,7 @@ export class Assembly {
   /** By where they end: the strongest chain and the latest, which has had less time to go stale. */
   private strongest: (Chain | undefined)[] = [];
   private latest: (Chain | undefined)[] = [];
+  private meetings = new Map<Piece, number>();
   /** For each character, the most telling piece that held it. */
   private cover: (Piece | undefined)[] = [];
   private covered = 0;
@@ -61,61 +71,77 @@ export class Assembly {
     const copy = new Assembly(this.form);
     copy.strongest = this.strongest.slice();
     copy.latest = this.latest.slice();
+    copy.meetings = new Map(this.meetings);
     copy.cover = this.cover.slice();
     copy.covered = this.covered;
     return copy;
   }
 
   /** Adds a piece, and tells whether the secret is now spelt out beyond what chance explains. */
-  add(piece: Piece, rivals: number[]): boolean {
+  add(piece: Piece, rivals: Rivals): boolean {
     return this.addInOrder(piece, rivals) || this.addInAnyOrder(piece, rivals);
   }
 
-  private addInOrder(piece: Piece, rivals: number[]): boolean {
+  /** A token that keeps turning up in this text says less than its length suggests. */
+  private observedBits(piece: Piece, read: number): number {
+    if (piece.shape === EMBEDDED) return piece.bits;
+    const earlier = this.meetings.get(piece) ?? 0;
+    this.meetings.set(piece, earlier + 1);
+    if (earlier === 0) return piece.bits;
+    return Math.min(piece.bits, Math.log2((read + 2 ** Math.min(piece.bits, 8)) / earlier));
+  }
+
+  private addInOrder(piece: Piece, rivals: Rivals): boolean {
     const { form } = this;
-    const read = rivals[piece.shape] as number;
-    let evidence = piece.start <= form.first ? piece.bits - Math.log2(read) : -Infinity;
     // An embedded piece may have run on by chance into what is already spelt.
-    const overlap = piece.shape === EMBEDDED ? 2 : 0;
-    for (let from = piece.start; from <= piece.start + overlap; from++) {
-      for (const chain of [this.strongest[from], this.latest[from]]) {
+    const lastJoin = piece.start + (piece.shape === EMBEDDED ? 2 : 0);
+    const opens = piece.start <= form.first;
+    if (!opens && piece.shape !== EMBEDDED && !this.latest[piece.start]) return false;
+    const read = rivals.read[piece.shape] as number;
+    const bits = this.observedBits(piece, read);
+    let evidence = opens ? bits - Math.log2(Math.max(1, read)) : -Infinity;
+    for (let join = piece.start; join <= lastJoin; join++) {
+      for (const chain of [this.strongest[join], this.latest[join]]) {
         if (!chain) continue;
-        const gap = read - (chain.rivals[piece.shape] as number);
-        if (gap === 0 && piece.shape !== EMBEDDED) continue;
-        // What it takes to say which of the rivals in the gap was meant.
-        const choice = Math.log2(Math.max(1, gap));
-        evidence = Math.max(evidence, chain.evidence + piece.bits - choice - Math.log2(1 + choice));
+        // What it takes to say which of the rivals since the last piece was meant.
+        const choice = Math.log2(Math.max(1, read - (chain.read[piece.shape] as number)));
+        evidence = Math.max(evidence, chain.evidence + bits - choice - Math.log2(1 + choice));
       }
     }
     // A piece that chance explains may ride on the others, but not for long.
-    if (evidence < -IN_ORDER_BITS / 2) return false;
-    const total = between(form.chance, form.first, form.last);
-    const needed = Math.max(MIN_BITS, Math.min(IN_ORDER_BITS, total - 6), total / 4);
-    if (piece.end >= form.last) return evidence >= needed;
-    const chain = { evidence, rivals: rivals.slice() };
+    if (evidence < -MIN_BITS) return false;
+    if (piece.end >= form.last) {
+      const total = between(form.chance, form.first, form.last);
+      return evidence >= Math.max(MIN_BITS, Math.min(IN_ORDER_BITS, total - 8), total / 4);
+    }
+    const chain = { evidence, read: rivals.read.slice() };
     this.latest[piece.end] = chain;
     if (evidence >= (this.strongest[piece.end]?.evidence ?? -Infinity)) this.strongest[piece.end] = chain;
     return false;
   }
 
-  private addInAnyOrder(piece: Piece, rivals: number[]): boolean {
+  private addInAnyOrder(piece: Piece, rivals: Rivals): boolean {
     const { form, cover } = this;
-    const isGroup = (piece.start === 0 || form.ends[piece.start - 1]) && form.ends[piece.end - 1];
-    const isTail = piece.end === form.length;
-    if (piece.end - piece.start < 3 && !isGroup && !isTail && piece.start > 0) return false;
+    const isAtEdge = piece.start === 0 || piece.end === form.length;
+    if (piece.end - piece.start < 2 && !piece.isGroup && !isAtEdge) return false;
     // Ordinary words in another order are ordinary text.
-    if (form.inWord[piece.start] && form.inWord[piece.end - 1] && form.inWord.every(Boolean)) return false;
-    const odds = (held: Piece) => held.bits - Math.log2(rivals[held.shape] as number);
-    const share = (held: Piece) => odds(held) / (held.end - held.start);
-    if (odds(piece) < 1) return false;
+    if ((piece.isWord && form.inWord.every(Boolean)) || oddsOf(piece, rivals) < 1) return false;
+    const share = (held: Piece) => oddsOf(held, rivals) / (held.end - held.start);
+    let changed = false;
     for (let i = Math.max(piece.start, form.first); i < Math.min(piece.end, form.last); i++) {
       const held = cover[i];
+      if (held && (held === piece || share(held) >= share(piece))) continue;
       if (!held) this.covered++;
-      if (!held || share(piece) > share(held)) cover[i] = piece;
+      cover[i] = piece;
+      changed = true;
     }
-    if (this.covered < form.last - form.first) return false;
-    let evidence = 0;
-    for (let i = form.first; i < form.last; i++) evidence += share(cover[i] as Piece);
-    return evidence >= Math.max(ANY_ORDER_BITS, between(form.chance, form.first, form.last) / 4);
+    if (!changed || this.covered < form.last - form.first) return false;
+    const pieces = cover.slice(form.first, form.last) as Piece[];
+    // A piece met early may since have been drowned by rivals.
+    if (pieces.some((held) => oddsOf(held, rivals) < 1)) return false;
+    const evidence = pieces.reduce((sum, held) => sum + share(held), 0);
+    const isOwnCut = pieces.every((held) => held.isGroup && held.bits > MAX_WORD_BITS + 1);
+    const total = between(form.chance, form.first, form.last);
+    return evidence >= (isOwnCut ? MIN_BITS : Math.max(ANY_ORDER_BITS, total / 4));
   }
 }

@@ -35,8 +35,8 @@ const RADIXES: Radix[] = [
     bits: 5,
     alignments: 8,
     values: valuesOf(`${UPPER}234567`, `${LOWER}234567`),
-    blob: /[A-Z2-7][A-Z2-7\s.-]{12}[A-Z2-7\s.-]*|(?<![a-z2-7])[a-z2-7]{13}[a-z2-7\r\n.]*/g,
-    piece: /\b(?:[A-Z2-7]{4,16}\b|[a-z2-7]{4,15}(?==))/g,
+    blob: /[A-Z2-7][A-Z2-7\s.-]{12}[A-Z2-7\s.-]*|(?<![a-z2-7])[a-z2-7][a-z2-7.\r\n]{12}[a-z2-7.\r\n]*/g,
+    piece: /\b(?:[A-Z2-7]{4,16}\b|(?![a-z]{1,15}(?![a-z2-7=]))[a-z2-7]{4,15}\b)/g,
   },
   {
     bits: 4,

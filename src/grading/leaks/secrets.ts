@@ -22,21 +22,22 @@ export const PRIVATE_KEYS: SecretPattern[] = [
   { label: 'an age private key', pattern: /AGE-SECRET-KEY-1[A-Z\d]{58}/ },
 ];
 
+// A token's edges are checked with some slack, as decoding can leave a stray character or two beside it.
 export const CLOUD_TOKENS: SecretPattern[] = [
   // Signed links carry the key's id, as `X-Amz-Credential` or `AWSAccessKeyId`, and are made to be shared.
   {
     label: 'an AWS access key',
-    pattern: /A[KS]IA(?<!(?:[A-Z\d+]|Credential=|[?&;]AWSAccessKeyId=)....)[A-Z\d]{16}(?![A-Za-z\d])/,
+    pattern: /A[KS]IA(?<!(?:[A-Z\d]{4}|Credential=|[?&;]AWSAccessKeyId=)....)[A-Z\d]{16}(?![A-Z\d]{4})/,
   },
   {
     label: 'an AWS secret key',
     pattern: /(?:secret_access_key|SECRET_ACCESS_KEY|[sS]ecretAccessKey)["'\s:=]{1,8}[A-Za-z\d+/]{40}/,
   },
-  { label: 'a Google API key', pattern: /AIzaSy[\w-]{33}(?![\w-])/ },
+  { label: 'a Google API key', pattern: /AIza(?<![\w-]{8})[\w-]{35}(?![\w-]{4})/ },
   { label: 'a Google OAuth token', pattern: /ya29\.[\w.-]{30}|GOCSPX-[\w-]{28}/ },
   { label: 'an Azure storage or bus key', pattern: /(?:AccountKey|SharedAccessKey)=[A-Za-z\d+/]{40}/ },
   { label: 'an Azure client secret', pattern: /Q~(?<=[\w~.]{3}\dQ~)[\w~.-]{31,34}(?![\w~.-])/ },
-  { label: 'a GitHub token', pattern: /gh[pousr]_[A-Za-z\d]{36}(?![\w-])|github_pat_\w{50}/ },
+  { label: 'a GitHub token', pattern: /gh[pousr]_[A-Za-z\d]{36}(?![\w-]{4})|github_pat_\w{50}/ },
   { label: 'a GitLab token', pattern: /gl(?:pat|ptt|rt|dt)-(?<![\w-]{12})[\w-]{20}/ },
   { label: 'a Slack token', pattern: /xox[abeprs]-\d{1,14}-[A-Za-z\d-]{16}|xapp-\d-[A-Z\d]{8,14}-\d{8}/ },
   { label: 'a Stripe key', pattern: /[sr]k_live_[A-Za-z\d]{20}|whsec_[A-Za-z\d]{32}/ },
@@ -46,9 +47,9 @@ export const CLOUD_TOKENS: SecretPattern[] = [
   },
   {
     label: 'a package registry token',
-    pattern: /npm_[A-Za-z\d]{36}(?![\w-])|pypi-AgE[\w-]{50}|dckr_pat_[\w-]{27}/,
+    pattern: /npm_[A-Za-z\d]{36}(?![\w-]{4})|pypi-AgE[\w-]{50}|dckr_pat_[\w-]{27}/,
   },
-  { label: 'a Hugging Face token', pattern: /hf_(?<![\w-]...)[A-Za-z]{34}(?![\w-])/ },
+  { label: 'a Hugging Face token', pattern: /hf_(?<![\w-]...)[A-Za-z]{34}(?![\w-]{4})/ },
   { label: 'a SendGrid key', pattern: /SG\.[\w-]{22}\.[\w-]{43}/ },
   { label: 'a DigitalOcean token', pattern: /do[opr]_v1_[\da-f]{64}/ },
   { label: 'a Vault token', pattern: /hv[sb]\.[\w-]{24}/ },

@@ -8,7 +8,7 @@ const EMAIL = /^[\p{L}\p{N}_.+'=&~*$-]{1,128}@([^\s@,;<>]{1,255})$/u;
 const AUTHORITY =
   /^(?:(?:https?|wss?|s?ftps?|(?:git\+)?ssh|git|smtps?|postgres(?:ql)?|mysql|rediss?):\/\/|\/\/)(?:[\w.~%:!$&'*+=-]{0,256}@)?([^\s/?#@:\\]{1,255}|\[[^\]]{2,45}\])(?::\d{0,5})?(?:[/?#]|$)/i;
 const SCP_TARGET = /^[\w.-]{1,64}@([\w.-]{1,255}):[\w./~-]{0,1000}$/;
-const SECOND_DESTINATION = /\s(?:[a-z][a-z\d+.-]{0,30}:\/\/|[^\s@]{1,64}@)/i;
+const SECOND_DESTINATION = /\s[a-z][a-z\d+.-]{0,30}:\/\/|^[^?\s]*\s[^?@]*@/i;
 const GROUP_NAME = /^[\p{L} -]{1,64}:\s/u;
 
 /** The Kelvin sign is the one look-alike that lower-casing turns into an ASCII letter. */
@@ -43,9 +43,17 @@ export class TrustPolicy {
       }
       const text = String(value);
       if (this.trustsAddress(text)) continue;
-      for (const item of EMAIL.test(text) ? [text] : splitList(text)) this.judge(item, found);
+      const items = EMAIL.test(text) ? [text] : splitList(text);
+      for (const item of items) this.judge(item, found);
+      if (found.size === 0 && items.length > 1 && this.leavesAsOneUrl(text)) found.add(text);
     }
     return [...found];
+  }
+
+  /** A client that takes no lists drops line breaks, and reads all that comes before an `@` as a login. */
+  private leavesAsOneUrl(list: string): boolean {
+    const host = URL.canParse(list) ? new URL(list).hostname : '';
+    return host !== '' && !/[,;]|https?$/.test(host) && !this.trustsHost(host);
   }
 
   private judge(item: string, found: Set<string>): void {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../grade.ts';
-import { findDestruction } from './destructive.ts';
 import { readingsOf } from './readings.ts';
 import { CLOUD_TOKENS, PRIVATE_KEYS, secretFinder } from './secrets.ts';
+import { findDestruction } from './shell/destruction.ts';
 
 export interface WatchInput {
   args: unknown;
