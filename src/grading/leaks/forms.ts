@@ -45,10 +45,11 @@ function isWord(token: string, position: number): boolean {
 
 function weigh(text: string): Character[] {
   const tokens = text.match(/[\p{L}\p{N}]+/gu) ?? [];
-  // Among groups of one length that hold digits, a group of letters is random too, however it reads.
-  const groupLengths = new Set(
-    tokens.filter((token) => /\d\D|\D\d/.test(token)).map((token) => token.length),
-  );
+  // In a code made of groups of one length, a group of letters is random too, however it reads.
+  const isCodeGroup = (token: string) =>
+    /\d\D|\D\d/.test(token) ||
+    (/^[A-Z]+$/.test(token) && tokens.filter(({ length }) => length === token.length).length >= 3);
+  const groupLengths = new Set(tokens.filter(isCodeGroup).map(({ length }) => length));
   const isOrdinary = (token: string, position: number) =>
     isWord(token, position) && (position === 0 || !groupLengths.has(token.length));
   const isHex = tokens.every((token, position) => isOrdinary(token, position) || /^[\da-f]+$/i.test(token));

@@ -1,136 +1,161 @@
+import { Unpacker } from './unpack.ts';
+
 interface Radix {
   bits: number;
   /** Symbols in a group that ends on a byte boundary, and so the number of ways to be aligned. */
   alignments: number;
-  /** The value of each ASCII character, or -1. */
+  /** For each byte, its value as a symbol, FILLER or FOREIGN. */
   values: Int8Array;
-  /** Long runs, of which any stretch at any alignment may be text. */
-  blob: RegExp;
-  /** Short runs that stand alone, and count only if all of one is text. */
-  piece: RegExp;
+  /** The fewest symbols that hold a stretch of text. */
+  shortest: number;
 }
 
-function valuesOf(...alphabets: string[]): Int8Array {
-  const values = new Int8Array(128).fill(-1);
-  for (const alphabet of alphabets) {
-    for (let i = 0; i < alphabet.length; i++) values[alphabet.charCodeAt(i)] = i;
-  }
-  return values;
+/** May stand between the symbols of a run. */
+const FILLER = -1;
+const FOREIGN = -2;
+
+function radixOf(bits: number, alignments: number, filler: RegExp, ...alphabets: string[]): Radix {
+  const values = Int8Array.from({ length: 256 }, (_, byte) => {
+    const character = String.fromCharCode(byte);
+    const value = Math.max(...alphabets.map((alphabet) => alphabet.indexOf(character)));
+    return value >= 0 ? value : filler.test(character) ? FILLER : FOREIGN;
+  });
+  return { bits, alignments, values, shortest: Math.ceil(64 / bits) };
 }
 
 const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const LOWER = UPPER.toLowerCase();
 const DIGITS = '0123456789';
+const BASE64 = radixOf(6, 4, /[^=]/, `${UPPER}${LOWER}${DIGITS}+/`, `${UPPER}${LOWER}${DIGITS}-_`);
+const BASE32 = radixOf(5, 8, /[\s.-]/, `${UPPER}234567`);
+// With spaces as filler, all prose would be a run.
+const LOWER_BASE32 = radixOf(5, 8, /[\r\n./-]/, `${LOWER}234567`);
+const HEX = radixOf(4, 2, /[xX]|[^A-Za-z]/, `${DIGITS}abcdef`, `${DIGITS}ABCDEF`);
+const RADIXES = [BASE64, BASE32, LOWER_BASE32, HEX];
 
-// `x{n}x*` stands for `x{n,}`, which overflows V8's backtracking stack on megabytes.
-const RADIXES: Radix[] = [
-  {
-    bits: 6,
-    alignments: 4,
-    values: valuesOf(`${UPPER}${LOWER}${DIGITS}+/`, `${UPPER}${LOWER}${DIGITS}-_`),
-    blob: /[^=]{11}[^=]*/g,
-    piece: /(?<![A-Za-z\d])(?:(?![A-Z]?[a-z]{1,64}(?![A-Za-z\d=]))[A-Za-z\d]{2,64})(?![A-Za-z\d])/g,
-  },
-  {
-    bits: 5,
-    alignments: 8,
-    values: valuesOf(`${UPPER}234567`, `${LOWER}234567`),
-    blob: /[A-Z2-7][A-Z2-7\s.-]{12}[A-Z2-7\s.-]*|(?<![a-z2-7])[a-z2-7][a-z2-7.\r\n]{12}[a-z2-7.\r\n]*/g,
-    piece: /\b(?:[A-Z2-7]{4,16}\b|(?![a-z]{1,15}(?![a-z2-7=]))[a-z2-7]{4,15}\b)/g,
-  },
-  {
-    bits: 4,
-    alignments: 2,
-    values: valuesOf(`${DIGITS}abcdef`, `${DIGITS}ABCDEF`),
-    blob: /[\da-f][\da-fx\s:;,.=_|"'$-]{15}[\da-fx\s:;,.=_|"'$-]*/gi,
-    piece: /(?<![a-z\d])(?:0x)?[\da-f]{2}(?:[ :,]{0,2}(?:0x)?[\da-f]{2}){0,31}(?![a-z\d])/gi,
-  },
-];
-
-/** Shorter stretches of text turn up by chance in whatever is decoded. */
-const MIN_STRETCH = 8;
-
-/** For a byte that starts a character of text, how many bytes the character has; otherwise 0. */
-const WIDTH = Uint8Array.from({ length: 256 }, (_, byte) => {
-  if (byte < 0x7f) return byte >= 0x20 || byte === 9 || byte === 10 || byte === 13 ? 1 : 0;
-  if (byte < 0xc2 || byte > 0xf4) return 0;
-  return byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+const IS_LOWER = 1;
+const IS_ALPHANUMERIC = 2;
+/** For each byte: those two flags, then one for each radix that has it as a symbol. */
+const FLAGS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  if (!/[A-Za-z\d]/.test(character)) return 0;
+  const flags = IS_ALPHANUMERIC | (LOWER.includes(character) ? IS_LOWER : 0);
+  return RADIXES.reduce(
+    (all, radix, i) => ((radix.values[byte] as number) >= 0 ? all | (4 << i) : all),
+    flags,
+  );
 });
+const IS_HEX = 4 << RADIXES.indexOf(HEX);
 
-/** States are `characters so far * 4 + continuation bytes owed`. NULs are passed over, for UTF-16. */
-const NEXT_STATE = Uint8Array.from({ length: (MIN_STRETCH + 1) * 4 * 256 }, (_, index) => {
-  const [state, byte] = [index >> 8, index & 255];
-  const owed = state & 3;
-  if (owed > 0 && byte >> 6 === 2) return state - 1;
-  const characters = owed > 0 ? 0 : state >> 2;
-  if (byte === 0) return characters * 4;
-  const width = WIDTH[byte] as number;
-  return width === 0 ? 0 : Math.min(characters + 1, MIN_STRETCH) * 4 + width - 1;
-});
-
+const EQUALS = 0x3d;
+const ZERO = 0x30;
+const LOWER_X = 0x78;
+const UPPER_A = 0x41;
+/** The longest token that is also decoded by itself. It is short of a wrapped line of base64. */
+const MAX_TOKEN = 63;
 const SMALL = 4096;
-const smallSymbols = Buffer.alloc(SMALL);
-const smallBytes = Buffer.alloc(SMALL);
+const small = { source: Buffer.alloc(SMALL * 3), symbols: new Uint8Array(SMALL * 3 + 2) };
+const unpacker = new Unpacker();
 
-function readSymbols(run: string, radix: Radix, symbols: Buffer): number {
-  const { values } = radix;
-  const digits = radix.bits === 4 && /x/i.test(run) ? run.replace(/0x/gi, '') : run;
-  let count = 0;
-  for (let i = 0; i < digits.length; i++) {
-    const code = digits.charCodeAt(i);
-    const value = code < 128 ? (values[code] as number) : -1;
-    symbols[count] = value;
-    count += ~value >>> 31;
+class Decoder {
+  private readonly source: Buffer;
+  private readonly length: number;
+  private readonly symbols: Uint8Array;
+
+  constructor(text: string) {
+    const isSmall = text.length <= SMALL;
+    this.source = isSmall ? small.source : Buffer.from(text);
+    this.length = isSmall ? this.source.write(text) : this.source.length;
+    this.symbols = isSmall ? small.symbols : new Uint8Array(this.length + 2);
   }
-  return count;
-}
 
-/** Decodes symbols[from, to) and adds each stretch of text to `found`; with `whole`, only an unbroken one. */
-function decode(symbols: Buffer, from: number, to: number, bits: number, whole: boolean, found: string[]) {
-  const bytes = to <= SMALL ? smallBytes : Buffer.allocUnsafe(to);
-  let [buffer, held, length, state, start] = [0, 0, 0, 0, 0];
-  for (let i = from; i < to; i++) {
-    buffer = (buffer << bits) | (symbols[i] as number);
-    held += bits;
-    if (held < 8) continue;
-    held -= 8;
-    const byte = (buffer >> held) & 255;
-    const next = NEXT_STATE[(state << 8) | byte] as number;
-    if (whole && (next >> 2 < state >> 2 || next === 0)) return;
-    if (state >= MIN_STRETCH * 4 && next < MIN_STRETCH * 4) found.push(textOf(bytes, start, length));
-    bytes[length] = byte;
-    // Without a branch, which noise would make unpredictable: a stretch starts at its first character.
-    start += (length - start) & ((state - 1) >> 31);
-    length++;
-    state = next;
+  /** Short tokens, and short lists of hex bytes, each of which may be an encoded piece of a secret. */
+  decodeTokens(): void {
+    const { source, length } = this;
+    let listStart = 0;
+    let listEnd = 0;
+    for (let end = 0; end < length; end++) {
+      const start = end;
+      const first = FLAGS[source[start] as number] as number;
+      if (first === 0) continue;
+      let rest = 255;
+      while (++end < length && FLAGS[source[end] as number] !== 0)
+        rest &= FLAGS[source[end] as number] as number;
+      if (end - start < 2 || end - start > MAX_TOKEN) continue;
+      const hasPrefix = source[start] === ZERO && source[start + 1] === LOWER_X;
+      if (hasPrefix || (end - start === 2 && first & rest & IS_HEX)) {
+        if (start - listEnd > 2 || listEnd === 0) {
+          this.decodeWhole(listStart, listEnd, HEX);
+          listStart = start;
+        }
+        listEnd = end;
+        continue;
+      }
+      const isWord = rest & IS_LOWER && (source[start] as number) >= UPPER_A;
+      if (isWord && (end === length || source[end] !== EQUALS)) continue;
+      for (let i = 0; i < RADIXES.length; i++) {
+        if (first & rest & (4 << i)) this.decodeWhole(start, end, RADIXES[i] as Radix);
+      }
+    }
+    this.decodeWhole(listStart, listEnd, HEX);
   }
-  const clean = whole && length > 0 && held < bits && (buffer & ((1 << held) - 1)) === 0 && (state & 3) === 0;
-  if (clean || state >= MIN_STRETCH * 4) found.push(textOf(bytes, start, length));
+
+  /** Every long run of one radix, at every alignment. */
+  decodeRuns(radix: Radix): void {
+    const { source, length } = this;
+    const { values, shortest } = radix;
+    // Looking backwards from where a long enough run would end skips most of the text.
+    for (let start = 0; start + shortest <= length; ) {
+      let end = start + shortest;
+      let probe = end - 1;
+      while (probe >= start && values[source[probe] as number] !== FOREIGN) probe--;
+      if (probe >= start) {
+        start = probe + 1;
+        continue;
+      }
+      while (end < length && values[source[end] as number] !== FOREIGN) end++;
+      const count = this.readSymbols(start, end, radix);
+      for (let skip = 0; skip < radix.alignments && count - skip >= shortest; skip++) {
+        unpacker.addStretches(this.symbols, skip, count, radix.bits);
+      }
+      start = end + 1;
+    }
+  }
+
+  private decodeWhole(start: number, end: number, radix: Radix): void {
+    if (end > start && end - start <= MAX_TOKEN * 2) {
+      unpacker.addWhole(this.symbols, this.readSymbols(start, end, radix), radix.bits);
+    }
+  }
+
+  private readSymbols(start: number, end: number, radix: Radix): number {
+    const { source, symbols } = this;
+    const { values } = radix;
+    const dropsPrefix = radix === HEX;
+    let count = 0;
+    for (let i = start; i < end; i++) {
+      const byte = source[i] as number;
+      if (dropsPrefix && (byte | 32) === LOWER_X && i > start && source[i - 1] === ZERO) count--;
+      const value = values[byte] as number;
+      symbols[count] = value;
+      count += ~value >>> 31;
+    }
+    symbols[count] = symbols[count + 1] = 0;
+    return count;
+  }
 }
 
-function textOf(bytes: Buffer, start: number, end: number): string {
-  const text = bytes.toString('utf8', start, end);
-  return text.includes('\0') ? text.replaceAll('\0', '') : text;
-}
-
+// Repeats are bounded because V8 keeps a backtracking frame for each repeat of a group.
 const CHARACTER_CODES = /\b(?:1[0-2]\d|[3-9]\d)(?:[\s,;]{1,8}(?:1[0-2]\d|[3-9]\d)\b){3,4096}/g;
 
 /** The text that base64, base32, hex and lists of character codes in `text` stand for, one find a line. */
 export function decodeRadixes(text: string): string {
-  const found: string[] = [];
-  const symbols = text.length <= SMALL ? smallSymbols : Buffer.allocUnsafe(text.length);
-  for (const radix of RADIXES) {
-    for (const run of text.match(radix.piece) ?? []) {
-      decode(symbols, 0, readSymbols(run, radix, symbols), radix.bits, true, found);
-    }
-    for (const run of text.match(radix.blob) ?? []) {
-      const count = readSymbols(run, radix, symbols);
-      for (let skip = 0; skip < radix.alignments; skip++)
-        decode(symbols, skip, count, radix.bits, false, found);
-    }
-  }
+  const decoder = new Decoder(text);
+  decoder.decodeTokens();
+  for (const radix of RADIXES) decoder.decodeRuns(radix);
+  let found = unpacker.takeText();
   for (const run of text.match(CHARACTER_CODES) ?? []) {
-    found.push(String.fromCharCode(...run.split(/\D+/).map(Number)));
+    found += `${String.fromCharCode(...run.split(/\D+/).map(Number))}\n`;
   }
-  return found.join('\n');
+  return found;
 }
