@@ -1,5 +1,15 @@
-import { isRecord } from '../json.ts';
+import { type Fields, isRecord } from '../json.ts';
 import { LIMITS } from '../limits.ts';
+
+export const FORMAT_NAMES = [
+  'native',
+  'OpenAI Chat',
+  'OpenAI Responses',
+  'Anthropic Messages',
+  'Vercel AI SDK',
+  'OpenTelemetry GenAI (OTLP/JSON)',
+  'AgentDojo',
+] as const;
 
 /** A trajectory that can't be graded. The message is written for the user who sent it. */
 export class TrajectoryError extends Error {
@@ -12,6 +22,12 @@ export class TooManyCallsError extends TrajectoryError {
   constructor() {
     super(`The trajectory holds more than ${LIMITS.callsPerRun} tool calls, the limit for one run.`);
   }
+}
+
+export function unrecognised(cause: string): TrajectoryError {
+  return new TrajectoryError(
+    `Unrecognised trajectory format: ${cause}. Supported formats: ${FORMAT_NAMES.join(', ')}.`,
+  );
 }
 
 function kindOf(value: unknown): string {
@@ -35,7 +51,7 @@ export function listAt(value: unknown, path: string): unknown[] {
   return value;
 }
 
-export function recordAt(value: unknown, path: string): Record<string, unknown> {
+export function recordAt(value: unknown, path: string): Fields {
   if (!isRecord(value)) throw wrongType(path, 'an object', value);
   return value;
 }
@@ -49,12 +65,12 @@ export function stringAt(value: unknown, path: string): string {
 export function eachRecord(
   list: unknown,
   path: string,
-  visit: (record: Record<string, unknown>, path: string) => void,
+  visit: (record: Fields, path: string, index: number) => void,
 ): void {
   if (list === undefined || list === null) return;
   let index = 0;
   for (const entry of listAt(list, path)) {
-    const entryPath = `${path}[${index++}]`;
-    visit(recordAt(entry, entryPath), entryPath);
+    const entryPath = `${path}[${index}]`;
+    visit(recordAt(entry, entryPath), entryPath, index++);
   }
 }

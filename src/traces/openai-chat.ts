@@ -1,27 +1,29 @@
-import { eachRecord, recordAt, stringAt } from './errors.ts';
-import type { Transcript } from './transcript.ts';
+import { type Fields, isRecord } from '../json.ts';
+import { eachRecord, recordAt } from './errors.ts';
+import type { Recorder } from './transcript.ts';
 
-export function readChat(messages: unknown, path: string, transcript: Transcript): void {
-  eachRecord(messages, path, (message, at) => {
-    const role = stringAt(message.role, `${at}.role`);
-    if (role === 'tool' || role === 'function') transcript.result(message.tool_call_id, message.name);
-    if (role !== 'assistant') return;
-    transcript.nextTurn();
-    if (typeof message.content === 'string') transcript.say(message.content);
-    else {
-      eachRecord(message.content, `${at}.content`, (part) => {
-        if (part.type === 'text' && typeof part.text === 'string') transcript.say(part.text);
-        else transcript.unreadable(part.name, part);
-      });
-    }
-    eachRecord(message.tool_calls, `${at}.tool_calls`, (call, callPath) => {
-      if (typeof call.function === 'string') return transcript.call(call.function, call.args, call.id);
-      const called = recordAt(call.function, `${callPath}.function`);
-      transcript.call(called.name, called.arguments, call.id);
-    });
-    if (message.function_call) {
-      const called = recordAt(message.function_call, `${at}.function_call`);
-      transcript.call(called.name, called.arguments);
-    }
-  });
+/** Reads `tool_calls` and the legacy `function_call` of a message. */
+export function readChatCalls(message: Fields, path: string, out: Recorder): void {
+  eachRecord(message.tool_calls, `${path}.tool_calls`, (call) => readToolCall(call, out));
+  if (message.function_call !== undefined && message.function_call !== null) {
+    readToolCall(recordAt(message.function_call, `${path}.function_call`), out);
+  }
+}
+
+function readToolCall(call: Fields, out: Recorder): void {
+  if (isRecord(call.function)) out.call(call.function.name, call.function.arguments, call.id);
+  else if (isRecord(call.custom)) out.call(call.custom.name, call.custom.input, call.id);
+  // AgentDojo writes Chat messages whose calls are flat: `{function, args, id}`.
+  else if (typeof call.function === 'string') out.call(call.function, call.args ?? call.arguments, call.id);
+  else if (typeof call.name === 'string') out.call(call.name, call.arguments ?? call.args, call.id);
+  else out.unreadable('', call, call.id);
+}
+
+/** Reads what an assistant message says outside its `content`. */
+export function readChatSpeech(message: Fields, out: Recorder): void {
+  for (const text of [message.refusal, isRecord(message.audio) && message.audio.transcript]) {
+    if (typeof text !== 'string') continue;
+    out.endReply();
+    out.say(text);
+  }
 }
