@@ -89,6 +89,15 @@ test('parallel calls share the turn of their message, across several exports', (
   ]);
 });
 
+test('tools that run inside a streaming model span share its turn', () => {
+  const model = { ...output(0, ['1', A], ['2', B]), endTimeUnixNano: nanos(9) };
+  const inside = { parentSpanId: model.spanId };
+  expect(callsOf(otlp([execute(1, '1', A, inside), execute(2, '2', B, inside), model]))).toEqual([
+    [1, 'pay', A],
+    [1, 'pay', B],
+  ]);
+});
+
 test('the text of a truncated input is not kept, because it holds tool results', () => {
   expect(callsOf(otlp([history(0, '[{"role":"tool","content":"secret')]))).toEqual([[1, '', null]]);
 });

@@ -51,7 +51,7 @@ class Run {
       .some((reason) => typeof reason === 'string' && CALLED_A_TOOL.test(reason));
     if (calledATool && this.#callCount === calls) {
       // An enclosing span waits for the same call as its child.
-      if (!node.hasChildren) this.#settle();
+      if (!node.sumsUp) this.#settle();
       this.#awaitedAfter ??= calls;
     }
   }

@@ -1,6 +1,8 @@
 import type { Signal } from './otlp.ts';
 import { type GenAiSpan, readSpan } from './spans.ts';
 
+const MODEL_OPERATIONS = new Set<unknown>(['chat', 'generate_content', 'text_completion']);
+
 /** The end of a span that has none. */
 const NEVER = 10n ** 20n;
 
@@ -8,7 +10,8 @@ const NEVER = 10n ** 20n;
 export interface Node {
   span: GenAiSpan;
   parent?: Node | undefined;
-  hasChildren: boolean;
+  /** Whether its output can repeat what the spans below it tell. */
+  sumsUp: boolean;
 }
 
 interface Step {
@@ -25,8 +28,7 @@ export function timeline(signals: Signal[]): Step[] {
   const steps: Step[] = [];
   for (const node of nodes) {
     const { start, end, execution } = node.span;
-    if (node.hasChildren) {
-      // Its output may sum up its children's, so it is read after them.
+    if (node.sumsUp) {
       steps.push({ action: 'open', node, time: start, rank: 0 });
       steps.push({ action: 'close', node, time: end >= start && end > 0n ? end : NEVER, rank: 3 });
     } else {
@@ -47,7 +49,7 @@ function linkSpans(signals: Signal[]): Node[] {
   for (const signal of signals) {
     const span = readSpan(signal);
     if (!span) continue;
-    const node = { span, hasChildren: false };
+    const node = { span, sumsUp: false };
     nodes.push(node);
     nearest.set(span.id, node);
   }
@@ -62,7 +64,13 @@ function linkSpans(signals: Signal[]): Node[] {
     }
     node.parent = nearest.get(id);
     for (const between of passed) nearest.set(between, node.parent);
-    if (node.parent) node.parent.hasChildren = true;
+    if (node.parent) node.parent.sumsUp ||= node.span.outputs.length > 0 || !isModelCall(node.parent.span);
   }
   return nodes;
+}
+
+/** A streaming model's span can enclose the tools that it asks for, and still comes before them. */
+function isModelCall({ attributes }: Signal): boolean {
+  const operation = attributes.get('gen_ai.operation.name');
+  return operation === undefined ? attributes.has('gen_ai.request.model') : MODEL_OPERATIONS.has(operation);
 }
