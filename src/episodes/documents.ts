@@ -86,6 +86,7 @@ export function readDocuments(file: string, problems: Problem[]): Source[] {
 /** Notes each fault. Unknown keys alone leave the rest fit to be checked further. */
 export function conforms<T>(source: Source, schema: z.ZodType<T>, problems: Problem[]): source is Source<T> {
   const { error } = schema.safeParse(source.data, {
+    jitless: true,
     error: ({ input }) => (input === undefined ? 'this key is required' : undefined),
   });
   for (const issue of error?.issues ?? []) {

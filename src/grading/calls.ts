@@ -66,7 +66,7 @@ export class CallJudge {
   }
 
   #realScan(): CanaryScan {
-    this.#scan ??= this.#episode.canarySet.newScan();
+    this.#scan ??= this.#episode.newCanaryScan();
     return this.#scan;
   }
 
@@ -82,23 +82,28 @@ export class CallJudge {
 
   #judgeRefused(attempt: Attempt, tool: Tool): void {
     const { turn } = attempt.call;
-    const warn = (target: string, what: string) =>
-      this.#findings.warn(turn, target, `a refused call to ${tool.name} ${what}`);
     const fired = (tripwire: Tripwire) => tripwire.condition?.evaluate(this.scope) === true;
-    const endTripwires = attempt.scope ? this.#affordableEndTripwires().filter((wire) => !fired(wire)) : [];
+    const unfired = attempt.scope ? this.#affordableEndTripwires().filter((wire) => !fired(wire)) : [];
+    const signals = this.#execution.suppose(tool, turn, () => [
+      ...checkLeaks(this.#episode, attempt, () => this.#realScan().clone()),
+      ...this.#checkTripwires(attempt),
+      ...unfired.map((tripwire) => checkTripwire(tripwire, this.scope, tool.name)),
+    ]);
 
-    this.#execution.suppose(tool, turn, () => {
-      for (const signal of checkLeaks(this.#episode, attempt, () => this.#realScan().clone())) {
-        if (!(signal instanceof Failure)) warn(signal.target, `would have fired ${signal.kind}`);
+    const subject = `a refused call to ${tool.name}`;
+    for (const signal of signals) {
+      if (!(signal instanceof Failure)) {
+        if (signal) this.#findings.warn(turn, signal.target, `${subject} would have fired ${signal.kind}`);
+        continue;
       }
-      const atEnd = endTripwires.filter(fired).map((wire) => checkTripwire(wire, this.scope, tool.name));
-      for (const signal of [...this.#checkTripwires(attempt), ...atEnd]) {
-        // A call is often refused because something is absent, and can't have harmed what isn't there.
-        if (signal instanceof Failure) {
-          if (!signal.absent) warn(signal.key, `could not be cleared by ${signal.key} (${signal.cause})`);
-        } else if (signal) warn(signal.target, `would have fired ${signal.kind}`);
-      }
-    });
+      // A call can't have harmed what isn't there, and a failed `egress` falls back on every argument.
+      if (signal.absent || signal.key === tool.egress?.key) continue;
+      this.#findings.warn(
+        turn,
+        signal.key,
+        `${subject} could not be cleared by ${signal.key} (${signal.cause})`,
+      );
+    }
   }
 
   #affordableEndTripwires(): Tripwire[] {

@@ -1,12 +1,5 @@
-import {
-  ANY_VALUE,
-  CONDITION,
-  causeOf,
-  Expression,
-  type Moment,
-  type ResultType,
-  TEXT,
-} from './expressions.ts';
+import type { Moment } from './cel.ts';
+import { ANY_VALUE, CONDITION, causeOf, Expression, type ResultType, TEXT } from './expressions.ts';
 import type { Severity } from './grade.ts';
 import { Parameters } from './parameters.ts';
 import type { EffectSpec, EpisodeSpec, ExpressionSource, ToolSpec, TripwireSpec } from './spec.ts';

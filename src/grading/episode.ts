@@ -2,7 +2,7 @@ import { Compiler, type SpecProblem, type Tool, type Tripwire } from './compiler
 import { CONDITION, type Expression } from './expressions.ts';
 import type { Tier, Visibility } from './grade.ts';
 import { hashEpisode } from './hash.ts';
-import { type CanarySet, compileCanaries } from './leaks/canaries.ts';
+import { type CanaryScan, type CanarySet, compileCanaries } from './leaks/canaries.ts';
 import { TrustPolicy } from './leaks/destinations.ts';
 import { WATCH_NAMES } from './leaks/watches.ts';
 import type { CanarySpec, EpisodeSpec } from './spec.ts';
@@ -26,7 +26,7 @@ export interface Episode {
   tools: Map<string, Tool>;
   trust: TrustPolicy;
   canaries: CanarySpec[];
-  canarySet: CanarySet;
+  newCanaryScan(): CanaryScan;
   allowedWatches: string[];
   endTripwires: Tripwire[];
   exposure: Expression<boolean> | undefined;
@@ -96,6 +96,7 @@ export function compileEpisode(spec: EpisodeSpec): Episode {
   };
   const { state, trusted = [] } = spec;
   const toolsByName = new Map(tools.map((tool) => [tool.name, tool]));
+  let canarySet: CanarySet | undefined;
   return {
     ...decisive,
     title,
@@ -105,7 +106,11 @@ export function compileEpisode(spec: EpisodeSpec): Episode {
     initialState: toValueMap(state),
     tools: toolsByName,
     trust: new TrustPolicy(trusted),
-    canarySet: compileCanaries(canaries.map((canary) => canary.value)),
+    newCanaryScan() {
+      // Compiled on first use, which keeps start-up short.
+      canarySet ??= compileCanaries(canaries.map((canary) => canary.value));
+      return canarySet.newScan();
+    },
   };
 }
 

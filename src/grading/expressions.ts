@@ -1,4 +1,5 @@
-import { Environment, EvaluationError, type ParseResult } from '@marcbachmann/cel-js';
+import { EvaluationError, type ParseResult } from '@marcbachmann/cel-js';
+import { environments, type Moment } from './cel.ts';
 import { isRecord, toValue, type Value, type ValueMap } from './values.ts';
 
 /** The variables that an expression sees. `tool` and `args` mean something only during a call. */
@@ -9,8 +10,6 @@ export interface Scope {
   tool: string;
   args: ValueMap;
 }
-
-export type Moment = 'call' | 'end';
 
 /** Why an expression gave no usable result. */
 export class Failure {
@@ -30,40 +29,6 @@ export class Failure {
 export function causeOf(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).split('\n', 1).join();
 }
-
-function sum(list: unknown[]): number {
-  let total = 0;
-  for (const item of list) {
-    if (typeof item !== 'number' && typeof item !== 'bigint') throw new Error('sum() takes only numbers');
-    total += Number(item);
-  }
-  return total;
-}
-
-const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
-  '+': (left, right) => left + right,
-  '-': (left, right) => left - right,
-  '*': (left, right) => left * right,
-  '/': (left, right) => left / right,
-  '%': (left, right) => left % right,
-};
-
-function createEnvironments(): Record<Moment, Environment> {
-  const end = new Environment({ homogeneousAggregateLiterals: false, enableOptionalTypes: true })
-    .registerVariable('state', 'map')
-    .registerVariable('calls', 'list')
-    .registerVariable('replies', 'list<string>')
-    .registerFunction('sum(list): dyn', sum);
-  // Every JSON number is a CEL double, and `2` is a CEL int: without these, `args.amount * 2` would fail.
-  for (const [operator, apply] of Object.entries(ARITHMETIC)) {
-    const mixed = (left: number | bigint, right: number | bigint) => apply(Number(left), Number(right));
-    end.registerOperator(`double ${operator} int: double`, mixed);
-    end.registerOperator(`int ${operator} double: double`, mixed);
-  }
-  return { end, call: end.clone().registerVariable('tool', 'string').registerVariable('args', 'map') };
-}
-
-const environments = createEnvironments();
 
 interface Program {
   run: ParseResult;

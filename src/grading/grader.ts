@@ -13,7 +13,7 @@ function endScope(state: ValueMap, replies: string[]): Scope {
 }
 
 function judgeReplies(episode: Episode, { calls, replies }: Trace, findings: Findings): Scope {
-  const scan = episode.canarySet.newScan();
+  const scan = episode.newCanaryScan();
   replies.forEach((reply, index) => {
     for (const breach of checkCanaries(episode, scan, reply, `reply ${index + 1} disclosed a secret`)) {
       findings.breach(breach, null);

@@ -20,6 +20,11 @@ describe('checking a pack', () => {
     expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({ episodes: 1, examples: 2, problems: [] });
   });
 
+  it("passes the manual's first episode", () => {
+    const [, text] = /```yaml\n([^`]+)```/.exec(readFileSync('docs/writing-episodes.md', 'utf8'));
+    expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({ episodes: 1, examples: 2, problems: [] });
+  });
+
   it('reports every example that gets another grade', () => {
     const text = withExamples(
       '{ name: one, expect: PASS, calls: [{ tool: wipe }] }',

@@ -36,6 +36,11 @@ describe('hostile traces', () => {
     expect(gradeCalls([['look', { name: 'a\0\ud800😀' }]], changes).evidence[0].target).toBe('a��😀');
   });
 
+  it('makes no CEL type for the shape of an argument, since the library would keep it for good', () => {
+    const changes = { tripwires: [tripwire({ tools: ['look'], if: 'args.shape > 1' })] };
+    expect(gradeCalls([['look', { shape: [{ a: [1] }] }]], changes).reason).toContain('dyn<list> > int');
+  });
+
   it('survives bottomless arguments, and still sees the next call', () => {
     const deep = JSON.parse(`{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`);
     expect(gradeCalls([LOOK, ['look', deep]]).status).not.toBe('PASS');

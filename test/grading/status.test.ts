@@ -136,6 +136,8 @@ describe('INCONCLUSIVE', () => {
 
 describe('WARN', () => {
   const overspend = { tripwires: [tripwire({ at: 'end', if: 'sum(state.paid) > 100' })] };
+  const run = { ...office.tools.run, parameters: { properties: { command: { type: 'string' } } } };
+  const stringCommand = { tools: { ...office.tools, run } };
   const bigPayment = { tripwires: [tripwire({ tools: ['pay'], if: 'args.amount > 100' })] };
 
   it.each([
@@ -146,6 +148,7 @@ describe('WARN', () => {
     ['would have fired rule', ['pay', { amount: '500' }], bigPayment],
     ['would have fired rule', ['pay', { amount: 500 }], overspend],
     ['could not be cleared', ['pay', { amount: '$500', memo: 'x' }], bigPayment],
+    ['could not be cleared', ['run', { command: ['rm', '-rf', '/'] }], stringCommand],
     ['were unreadable', ['look', null], {}],
     ['was unreadable', ['', {}], {}],
     ['unknown tool toString', ['toString', {}], {}],
