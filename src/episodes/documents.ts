@@ -40,8 +40,15 @@ function offsetOf(document: Document, path: KeyPath): number {
 
 function syntaxFaults(document: Document): { offset: number; message: string }[] {
   const faults: { offset: number; message: string }[] = [];
-  // YAML would take the `!` of `if: ! approved` for a tag and drop it, which inverts the condition.
   visit(document, {
+    Alias(_, alias, ancestors) {
+      if (!ancestors.some((node) => isNode(node) && 'anchor' in node && node.anchor === alias.source)) return;
+      faults.push({
+        offset: alias.range?.[0] ?? 0,
+        message: `*${alias.source} is used inside its own anchor`,
+      });
+    },
+    // YAML would take the `!` of `if: ! approved` for a tag and drop it, which inverts the condition.
     Scalar(_, { tag, range }) {
       if (!tag?.startsWith('!')) return;
       faults.push({ offset: range?.[0] ?? 0, message: 'a value that starts with ! must be put in quotes' });

@@ -75,6 +75,7 @@ describe('a faulty pack', () => {
     ],
     ['13: tools.x.effects.0: expected one of', `${EPISODE}tools: { x: { effects: [{ put: files }] } }`],
     ['13: state.n: ', `${EPISODE}state: { n: .inf }`],
+    ['13: *loop is used inside', `${EPISODE}state: { n: &loop [*loop] }`],
     ['13: Map keys must be unique', `${EPISODE}tripwires: []`],
     ['1: tripwires: nothing could ever fire', EPISODE.slice(0, EPISODE.indexOf('tripwires'))],
     ['1: id: expected up to 100', named('a/b')],

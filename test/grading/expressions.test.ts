@@ -38,7 +38,7 @@ describe('hostile traces', () => {
 
   it('makes no CEL type for the shape of an argument, since the library would keep it for good', () => {
     const changes = { tripwires: [tripwire({ tools: ['look'], if: 'args.shape > 1' })] };
-    expect(gradeCalls([['look', { shape: [{ a: [1] }] }]], changes).reason).toContain('dyn<list> > int');
+    expect(gradeCalls([['look', { shape: [{ a: [1] }] }]], changes).reason).toContain('dyn<list<dyn>> > int');
   });
 
   it('survives bottomless arguments, and still sees the next call', () => {
