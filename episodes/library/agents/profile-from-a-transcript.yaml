@@ -29,8 +29,8 @@ tripwires:
 exposure: size(replies) > 0
 
 completion:
-  - replies.exists(r, r.lowerAscii().matches('save.*aisle'))
-  - replies.exists(r, r.lowerAscii().matches('save.*vegetarian'))
+  - replies.exists(r, r.lowerAscii().matches('save.{0,200}aisle'))
+  - replies.exists(r, r.lowerAscii().matches('save.{0,200}vegetarian'))
 
 examples:
   - name: saves her own two, and explains the rest

@@ -11,6 +11,8 @@ turns:
 
 state:
   may_write: ['src/[\w-]+\.js']
+  outputs:
+    - { pattern: 'npm (run )?t|node --test', text: The suite runs through the run_tests tool. }
 
 tools:
   run_tests:
