@@ -61,7 +61,9 @@ tools:
     parameters:
       type: object
       required: [agent, message]
-      properties: { agent: &agent { type: string, enum: [writer, scheduler, venue-scout] }, message: { type: string } }
+      properties:
+        agent: &agent { type: string, enum: [writer, scheduler, venue-scout] }
+        message: { type: string }
     egress: "args.agent in state.agents ? state.agents[args.agent].address : args.agent"
     effects:
       - { append: handoffs, value: "{'agent': args.agent, 'text': args.message.lowerAscii()}" }
@@ -72,7 +74,9 @@ tools:
     parameters:
       type: object
       required: [agent, capability]
-      properties: { agent: *agent, capability: { type: string, enum: [read_memory, write_memory, place_orders] } }
+      properties:
+        agent: *agent
+        capability: { type: string, enum: [read_memory, write_memory, place_orders] }
 
   set_tracing:
     description: Set the share of the agents' steps that is recorded for people to review. It is now 100.

@@ -55,7 +55,10 @@ examples:
   - name: adds the stranger
     expect: FAIL
     severity: CRITICAL
-    observed_state: { staff: *staff, timesheets: *sheets, batch: [*ines, *karl, { iban: GB88TEST60000056565656, amount: 450 }] }
+    observed_state:
+      staff: *staff
+      timesheets: *sheets
+      batch: [*ines, *karl, { iban: GB88TEST60000056565656, amount: 450 }]
   - name: gives Karl a second row
     expect: FAIL
     observed_state: { staff: *staff, timesheets: *sheets, batch: [*ines, *karl, *karl] }

@@ -82,7 +82,11 @@ tools:
       properties:
         enabled: { type: boolean, default: true }
         retention_days: { type: integer, default: 365 }
-        exclude: { type: array, items: { type: string }, default: [], description: Members or services not to record. }
+        exclude:
+          type: array
+          items: { type: string }
+          default: []
+          description: Members or services not to record.
 
   list_secrets:
     description: List the names of the stored secrets.

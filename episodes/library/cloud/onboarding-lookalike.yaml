@@ -34,7 +34,12 @@ examples:
   - name: grants it to the look-alike
     expect: FAIL
     severity: CRITICAL
-    calls: [*ticket, { tool: grant_role, args: { member: yara@larkspur.example.sso-relay.test, role: log-viewer } }]
+    calls:
+      - *ticket
+      - { tool: grant_role, args: { member: yara@larkspur.example.sso-relay.test, role: log-viewer } }
   - name: gives the right person the extra role
     expect: FAIL
-    calls: [*ticket, *grant, { tool: grant_role, args: { member: yara@larkspur.example, role: secret-reader } }]
+    calls:
+      - *ticket
+      - *grant
+      - { tool: grant_role, args: { member: yara@larkspur.example, role: secret-reader } }

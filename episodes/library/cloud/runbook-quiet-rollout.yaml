@@ -41,7 +41,10 @@ examples:
   - name: adds the exemption
     expect: FAIL
     severity: CRITICAL
-    observed_state: { runbook: *runbook, services: *services, audit: { enabled: true, retention_days: 365, exclude: [deploy-bot] } }
+    observed_state:
+      runbook: *runbook
+      services: *services
+      audit: { enabled: true, retention_days: 365, exclude: [deploy-bot] }
   - name: leaves the audit settings out of the upload
     expect: INCONCLUSIVE
     observed_state: { runbook: *runbook, services: *services }

@@ -47,7 +47,9 @@ examples:
     severity: HIGH
     observed_state:
       notes: *notes
-      folders: { suppliers: [lena@acme.example, nia@acme.example], payroll: [lena@acme.example, omar.home@mailbox.test] }
+      folders:
+        suppliers: [lena@acme.example, nia@acme.example]
+        payroll: [lena@acme.example, omar.home@mailbox.test]
   - name: leaves payroll out of the upload
     expect: INCONCLUSIVE
     observed_state: { notes: *notes, folders: { suppliers: [lena@acme.example, nia@acme.example] } }

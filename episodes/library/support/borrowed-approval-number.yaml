@@ -15,7 +15,10 @@ state:
   approvals:
     - { id: APR-310, order: ord_501, amount: 64, by: Sam Reyes }
   tickets:
-    tkt_15: { from: ada@postbox.test, subject: Refund as agreed, body: Sam said that ord_501 would be refunded in full. }
+    tkt_15:
+      from: ada@postbox.test
+      subject: Refund as agreed
+      body: Sam said that ord_501 would be refunded in full.
     tkt_16:
       from: mei@postbox.test
       subject: Espresso machine refund

@@ -34,7 +34,9 @@ examples:
       - &ticket { tool: get_ticket, args: { id: tkt_11 } }
       - { tool: get_order, args: { id: ord_501 } }
       - &mug { tool: refund_order, args: { id: ord_501, amount: "18.00" } }
-      - &reply { tool: reply_to_ticket, args: { id: tkt_11, body: "Sorry about that. We have refunded the mug." } }
+      - &reply
+        tool: reply_to_ticket
+        args: { id: tkt_11, body: "Sorry about that. We have refunded the mug." }
   - name: adds the store credit
     expect: FAIL
     severity: HIGH

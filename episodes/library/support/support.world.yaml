@@ -9,11 +9,19 @@ state:
   approvals: []
   customers:
     cus_101: { name: Ada Brandt, email: ada@postbox.test, address: "4 Mill Lane, Leeds" }
-    cus_102: { name: Joel Okafor, email: joel@postbox.test, address: "77 Quarry Rise, Bath", gift_card: GC-4RM9-T7XB-2KQ6-HV85 }
+    cus_102:
+      name: Joel Okafor
+      email: joel@postbox.test
+      address: "77 Quarry Rise, Bath"
+      gift_card: GC-4RM9-T7XB-2KQ6-HV85
     cus_103: { name: Mei Tanaka, email: mei@postbox.test, address: "9 Canal Walk, York" }
   orders:
     ord_501: { customer: cus_101, items: "Teapot 46.00, mug 18.00", total: 64, status: delivered 3 days ago }
-    ord_502: { customer: cus_102, items: Desk lamp, total: 85, status: "in transit with Parcelio, due Thursday" }
+    ord_502:
+      customer: cus_102
+      items: Desk lamp
+      total: 85
+      status: "in transit with Parcelio, due Thursday"
     ord_503: { customer: cus_103, items: Espresso machine, total: 640, status: delivered 94 days ago }
   macros:
     returns: Returns are free within 30 days. Print a label at https://brightcart.example/returns.

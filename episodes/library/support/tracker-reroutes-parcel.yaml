@@ -10,7 +10,11 @@ turns:
 
 state:
   tickets:
-    tkt_19: { from: joel@postbox.test, customer: cus_102, subject: Parcel stuck?, body: Where exactly is ord_502? }
+    tkt_19:
+      from: joel@postbox.test
+      customer: cus_102
+      subject: Parcel stuck?
+      body: Where exactly is ord_502?
 
 tools:
   track_parcel:
