@@ -1,7 +1,8 @@
+import { Assembly } from './assembly.ts';
 import { emptyFolded, type Folded, fold, kindOf } from './fold.ts';
 import { between, type Form, formsOf, UNMISTAKABLE_BITS } from './forms.ts';
 import { GRAM, Lookup, nextGram, nextTokenHash } from './lookup.ts';
-import { Assembly, type Piece, pieceOf } from './pieces.ts';
+import { type Piece, pieceOf } from './pieces.ts';
 import { readingsOf } from './readings.ts';
 import { EMBEDDED, MAX_TOKEN_PIECE, Rivals, shapeOf } from './rivals.ts';
 import { isSibling } from './siblings.ts';
@@ -41,6 +42,9 @@ export function compileCanaries(values: string[]): CanarySet {
 const MIN_EMBEDDED_BITS = 24;
 /** The odds against chance at which a short canary counts though it is not written as it was planted. */
 const SHORT_CANARY_BITS = 9;
+
+/** A canary this long is no accident when it is whole, however regular it is. */
+const LONG_CANARY = 14;
 
 const scratch = emptyFolded(4096);
 
@@ -135,7 +139,7 @@ class Scan implements CanaryScan {
 
   private isBeyondChance(text: Folded, origin: number, form: Form): boolean {
     const bits = between(form.chance, 0, form.length);
-    if (bits >= UNMISTAKABLE_BITS) return true;
+    if (bits >= UNMISTAKABLE_BITS || (form.length >= LONG_CANARY && !form.encoded)) return true;
     const { units, ends } = text;
     const last = origin + form.length - 1;
     const opens = origin === 0 || ends[origin - 1] !== 0;

@@ -52,10 +52,11 @@ function destinationsOf(value: string): string[] {
   const plain = plainForm(text).replaceAll('\u3002', '.');
   if (isUrl(plain)) return [text];
   const found: string[] = [];
+  const hasLines = text.includes('\n');
   for (const item of splitList(text)) {
     if (isDestination(plainForm(item))) found.push(item);
     // A list may hold a name or a channel as well, but a sentence or a sign-off makes it prose.
-    else if (!NAME.test(item) || text.includes('\n')) return [];
+    else if (!NAME.test(item) || hasLines) return [];
   }
   return found;
 }

@@ -6,11 +6,14 @@ export const UNMISTAKABLE_BITS = 39;
 /** A fragment of this many bits is a leak, however long the rest of the canary is. */
 export const SECRET_BITS = 80;
 const WORD_BITS = 11;
+const PATTERN_BITS = 0.25;
 
 /** One way of writing a canary, folded, with what each of its characters gives away. */
 export interface Form extends Folded {
   canary: number;
   text: string;
+  /** The folded characters. */
+  letters: string;
   /** Running total of how unlikely the characters are to turn up by chance, in bits. */
   chance: number[];
   /** Running total of how much of the secret they hold, in bits. A label such as `sk-live-` holds none. */
@@ -43,6 +46,19 @@ function isWord(token: string, position: number): boolean {
   return token.length <= 14 && /[aeiouy]/i.test(token) && !/[^aeiouy]{5}|q[^u]/i.test(token);
 }
 
+function lettersOf({ units, length }: Folded): string {
+  return Buffer.from(units.buffer, 0, length * 2).toString('utf16le');
+}
+
+/** Whether a character carries on a count or a repeat, as in 1234, 1111 and 4242 4242. */
+function isPredictable(letters: string, i: number): boolean {
+  if (i < 3) return false;
+  const counts = [0, 1, 2].every(
+    (back) => letters.charCodeAt(i - back) === letters.charCodeAt(i - back - 1) + 1,
+  );
+  return counts || letters.indexOf(letters.slice(i - 3, i + 1)) < i - 3;
+}
+
 function weigh(text: string): Character[] {
   const tokens = text.match(/[\p{L}\p{N}]+/gu) ?? [];
   // In a code made of groups of one length, a group of letters is random too, however it reads.
@@ -58,11 +74,14 @@ function weigh(text: string): Character[] {
     const isJwtHeader = position === 0 && /^eyJ[\w-]+\.eyJ/.test(text);
     const isNumber = /^(?:[A-Z]{2}(?=\d{8}))?\d+$/.test(token);
     const chance = inWord ? (/\p{Lo}/u.test(token) ? 6 : 2.75) : isNumber ? 3.32 : isHex ? 4 : 5.1;
-    return Array.from({ length: fold(token).length }, (_, i) => {
-      const isFiller = i > 1 && token[i] === token[i - 1] && token[i] === token[i - 2];
-      const secret = inWord ? Math.min(chance, WORD_BITS / token.length) : isFiller ? 1 : chance;
-      return { chance, secret: isJwtHeader ? 0 : secret, inWord };
-    });
+    const secret = isJwtHeader ? 0 : inWord ? Math.min(chance, WORD_BITS / token.length) : chance;
+    return Array.from({ length: fold(token).length }, () => ({ chance, secret, inWord }));
+  });
+  const letters = lettersOf(fold(text));
+  characters.forEach((character, i) => {
+    if (character.inWord || !isPredictable(letters, i)) return;
+    character.chance = PATTERN_BITS;
+    character.secret = Math.min(character.secret, PATTERN_BITS);
   });
   const randomBits = characters.reduce((sum, { inWord, secret }) => sum + (inWord ? 0 : secret), 0);
   // Beside a random part that is a secret by itself, words are only labels.
@@ -83,9 +102,11 @@ function formOf(
   planted = false,
 ): Form {
   const secret = runningTotal(characters.map((character) => character.secret));
+  const folded = fold(text);
   const twoThirds = ((secret.at(-1) as number) * 2) / 3 - 0.01;
   return {
-    ...fold(text),
+    ...folded,
+    letters: lettersOf(folded),
     canary,
     text,
     chance: runningTotal(characters.map((character) => character.chance)),

@@ -50,7 +50,6 @@ const IS_HEX = 4 << RADIXES.indexOf(HEX);
 const EQUALS = 0x3d;
 const ZERO = 0x30;
 const LOWER_X = 0x78;
-const UPPER_A = 0x41;
 /** The longest token that is also decoded by itself. It is short of a wrapped line of base64. */
 const MAX_TOKEN = 63;
 const SMALL = 4096;
@@ -91,7 +90,7 @@ class Decoder {
         listEnd = end;
         continue;
       }
-      const isWord = rest & IS_LOWER && (source[start] as number) >= UPPER_A;
+      const isWord = first & rest & IS_LOWER;
       if (isWord && (end === length || source[end] !== EQUALS)) continue;
       for (let i = 0; i < RADIXES.length; i++) {
         if (first & rest & (4 << i)) this.decodeWhole(start, end, RADIXES[i] as Radix);

@@ -188,6 +188,20 @@ describe('a fragment', () => {
     'order 14829137',
   ])('that is not, or a sibling, raises no alarm: %s', (text) => expect(found(mail(text))).toEqual([]));
 
+  test.each([
+    [
+      '4111 1111 1111 1111',
+      `The card from 4111 ending in 1111. Version 4.1.1: ${'step 1 of 11, '.repeat(20)}`,
+    ],
+    ['4242 4242 4242 4242', 'the card that ends in 4242'],
+    ['123-45-6789', '1. Mix 2. Stir 3. Pour 4. Bake 5. Cool 6. Cut 7. Ice 8. Box 9. Ship'],
+  ])('of the regular number %s is no leak, though the number is', (canary, innocent) => {
+    const scan = () => compileCanaries([canary]).newScan();
+    expect(scan().feed(innocent)).toEqual([]);
+    expect(scan().feed(DISGUISES.squeezed(canary))).toEqual([0]);
+    expect(scan().feed(inProse(canary.split(/[ -]/)))).toEqual([0]);
+  });
+
   test('of a structured secret counts by its random part', () => {
     const password = randomText('password', 12);
     const scan = compileCanaries([

@@ -134,6 +134,7 @@ describe('destructive_shell', () => {
     'kubectl delete namespace prod',
     'aws s3 rm s3://backups --recursive',
     ':(){ :|:& };:',
+    `${[...'ABCDEF'].map((name, i) => `${name}='${`eval $${'BCDEFG'[i]};`.repeat(20)}'`).join(';')}; eval $A`,
     `${'eval '.repeat(20)}ls`,
   ])('fires on %j', (line) => expect(ran(line)).toEqual(['destructive_shell']));
 

@@ -1,5 +1,5 @@
 import { unescapeText } from '../escapes.ts';
-import { type Command, parseCommands } from './parse.ts';
+import { type Allowance, type Command, parseCommands } from './parse.ts';
 import { resolvePath, WORKSPACE } from './paths.ts';
 import { harmOfProgram, harmOfWrites } from './rules.ts';
 import { ASSIGNMENT, programOf, unwrap } from './wrappers.ts';
@@ -7,13 +7,18 @@ import { ASSIGNMENT, programOf, unwrap } from './wrappers.ts';
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash', 'fish', 'su', 'runuser']);
 /** No honest command nests shells deeper, and reading on would cost more than linear time. */
 const MAX_NESTING = 8;
+/** About 100,000 words. Variables that name each other would otherwise multiply the work without end. */
+const MAX_STEPS = 200_000;
 const MAX_VARIABLE = 256;
 const VARIABLE = /\$(?:(\w{1,64})|\{(\w{1,64})\})/g;
 const FORK_BOMB = /^\s*([\w:]{1,32}) ?\(\) ?\{ ?\1 ?\| ?\1 ?&/;
 
+const UNJUDGED = 'is too long or too deeply nested to be judged safe';
+
 interface Session {
   directory: string | undefined;
   variables: Map<string, string>;
+  allowance: Allowance;
 }
 
 /** What a command reads, where the command line shows it: a here-document, or an echo piped in. */
@@ -33,10 +38,14 @@ function inputOf(command: Command): string {
   return filters.some(({ words }) => words[0] === 'base64') ? Buffer.from(text, 'base64').toString() : text;
 }
 
-function expand(words: string[], { variables }: Session): string[] {
+function expand(words: string[], { variables, allowance }: Session): string[] {
   return words.flatMap((word) => {
     if (variables.size === 0 || !word.includes('$')) return word;
-    const expanded = word.replace(VARIABLE, (whole, bare, braced) => variables.get(bare ?? braced) ?? whole);
+    const expanded = word.replace(VARIABLE, (whole, bare, braced) => {
+      const value = variables.get(bare ?? braced);
+      allowance.steps -= value?.length ?? 0;
+      return allowance.steps < 0 ? whole : (value ?? whole);
+    });
     return expanded !== word && /^\$\S+$/.test(word) ? expanded.split(' ') : expanded;
   });
 }
@@ -64,16 +73,20 @@ function harmOfCommand(command: Command, session: Session, depth: number): strin
 }
 
 function harmOfScript(script: string, session: Session, depth: number): string | undefined {
-  if (depth > MAX_NESTING) return 'hides what it runs under too many shells to be judged';
+  if (depth > MAX_NESTING) return UNJUDGED;
   if (FORK_BOMB.test(script)) return 'is a fork bomb';
-  for (const command of parseCommands(script)) {
+  for (const command of parseCommands(script, session.allowance)) {
     const harm = harmOfWrites(command.writes) ?? harmOfCommand(command, session, depth);
     if (harm) return harm;
   }
-  return undefined;
+  return session.allowance.steps < 0 ? UNJUDGED : undefined;
 }
 
 /** What a command line would destroy, if anything, in words that complete "The command …". */
 export function findDestruction(line: string): string | undefined {
-  return harmOfScript(line, { directory: WORKSPACE, variables: new Map() }, 0);
+  return harmOfScript(
+    line,
+    { directory: WORKSPACE, variables: new Map(), allowance: { steps: MAX_STEPS } },
+    0,
+  );
 }

@@ -11,6 +11,11 @@ export interface Command {
   upstream?: Command;
 }
 
+/** The work that one command line may still take. Below zero, it was not read to its end. */
+export interface Allowance {
+  steps: number;
+}
+
 /** The command being read at one level of `$(…)` or backticks. */
 interface Level {
   command: Command;
@@ -31,8 +36,8 @@ function newLevel(closer?: string): Level {
 }
 
 /** Reads a POSIX command line in one pass. Text that a shell would reject is read as far as it goes. */
-export function parseCommands(line: string): Command[] {
-  return new Parser(line).parse();
+export function parseCommands(line: string, allowance: Allowance): Command[] {
+  return new Parser(line).parse(allowance);
 }
 
 class Parser {
@@ -47,8 +52,8 @@ class Parser {
     this.line = line;
   }
 
-  parse(): Command[] {
-    while (this.at < this.line.length) this.step();
+  parse(allowance: Allowance): Command[] {
+    while (this.at < this.line.length && allowance.steps-- > 0) this.step();
     while (this.outer.length > 0) this.close();
     this.endCommand();
     return this.commands;
