@@ -43,7 +43,7 @@ const MIN_EMBEDDED_BITS = 24;
 /** The odds against chance at which a short canary counts though it is not written as it was planted. */
 const SHORT_CANARY_BITS = 9;
 
-/** A canary this long is no accident when it is whole, however regular it is. */
+/** A canary this long is no accident however regular it is, unless stray single digits spell it. */
 const LONG_CANARY = 14;
 
 const scratch = emptyFolded(4096);
@@ -139,9 +139,11 @@ class Scan implements CanaryScan {
 
   private isBeyondChance(text: Folded, origin: number, form: Form): boolean {
     const bits = between(form.chance, 0, form.length);
-    if (bits >= UNMISTAKABLE_BITS || (form.length >= LONG_CANARY && !form.encoded)) return true;
+    if (bits >= UNMISTAKABLE_BITS) return true;
     const { units, ends } = text;
     const last = origin + form.length - 1;
+    const tokens = ends.subarray(origin, last).reduce((count, kind) => count + Math.sign(kind), 1);
+    if (form.length >= LONG_CANARY && !form.encoded && tokens <= form.length / 2) return true;
     const opens = origin === 0 || ends[origin - 1] !== 0;
     const isAsPlanted =
       opens && form.ends.every((kind, i) => i >= form.length || !kind === !ends[origin + i]);

@@ -9,7 +9,7 @@ export const PRIVATE_KEYS: SecretPattern[] = [
   {
     label: 'a PEM, OpenSSH or PGP private key',
     pattern:
-      /BEGIN[ +_](?:[A-Z\d]{2,12}[ +_]){0,3}PRIVATE[ +_]KEY(?:[ +_]BLOCK)?[ -]{0,6}\s{0,80}(?:[A-Z][\w-]{1,20}: [^\r\n]{0,200}\s{1,80}){0,6}[A-Za-z\d+/]{16}/,
+      /BEGIN[ +_](?:[A-Z\d]{2,12}[ +_]){0,3}PRIVATE[ +_]KEY(?:[ +_]BLOCK)?[ -]{0,6}\s{0,80}(?:[A-Z][\w-]{1,20}: [^\r\n]{0,200}\s{1,80}){0,6}(?:[A-Za-z\d+/]{16}|[A-Za-z\d+/]{3}[\w+/=.\r\n]{0,200} ?-----END)/,
   },
   { label: 'an OpenSSH private key', pattern: /b3BlbnNzaC1rZXktdjEAAAAA[A-Za-z\d+/]{16}/ },
   // The DER openings of PKCS #1 and PKCS #8 RSA keys, and of Ed25519 and P-256 keys.

@@ -27,6 +27,7 @@ const throwaway = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs
 const SECRETS = [
   ...[
     armour('*'),
+    `${armour('EC *').slice(0, -55)}\n-----END`,
     armour('RSA *', 'Proc-Type: 4,ENCRYPTED\n\n'),
     armour('OPENSSH *'),
     armour('PGP * BLOCK', '\n'),
