@@ -67,6 +67,7 @@ export function destinationsIn(value: unknown): string[] {
   return [...new Set(values.concat(keys).flatMap(destinationsOf))];
 }
 
+const mayHoldOne = (text: string) => text.length > 3;
 const UNQUOTED_KEY = /(?:^|[,&\s])[\w-]{1,64} ?(?:=|:(?!\/\/))/;
 
 /** The same for arguments that are not valid JSON: cut short, single-quoted, unquoted or unbalanced. */
@@ -74,11 +75,14 @@ export function destinationsInText(raw: string): string[] {
   // A lost quote swaps inside and outside, so what lies between any two quotes is tried as a value.
   const quote = /'\s{0,16}:|^\W{0,16}'/.test(raw) ? /(?<!\\)["']/ : /(?<!\\)"/;
   const parts = raw.split(quote);
-  const outside = parts.filter((_, index) => index % 2 === 0);
+  const outside = parts.filter((part, index) => index % 2 === 0 && mayHoldOne(part));
   const unquoted = outside
     .flatMap((text) => text.split(/[{}[\]]/))
     .flatMap((text) => text.split(UNQUOTED_KEY))
     .map((text) => text.replace(/^\s{0,16}:/, ''));
-  const candidates = parts.concat(unquoted).map((text) => (text.includes('\\') ? unescapeText(text) : text));
+  const candidates = parts
+    .filter(mayHoldOne)
+    .concat(unquoted.filter(mayHoldOne))
+    .map((text) => (text.includes('\\') ? unescapeText(text) : text));
   return destinationsIn(candidates).filter((found) => !/["']\s{0,16}(?:[:}\]]|, ?["'])|[{[]["']/.test(found));
 }
