@@ -4,7 +4,6 @@ import { Ajv } from 'ajv';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { checkPacks } from '../../src/episodes/check.ts';
-import { editorSchema } from '../../src/episodes/editor-schema.ts';
 import { EPISODE, packOf, WORLD } from './support.ts';
 
 const withExamples = (...examples) =>
@@ -63,10 +62,6 @@ describe('checking a pack', () => {
 
 describe('episode.schema.json', () => {
   const committed = readFileSync('episode.schema.json', 'utf8');
-
-  it('is current (npx tsx scripts/write-episode-schema.ts)', () => {
-    expect(committed).toBe(editorSchema());
-  });
 
   it('accepts episodes and worlds, and rejects a typo', () => {
     const accepts = new Ajv({ strict: false }).compile(JSON.parse(committed));

@@ -1,0 +1,131 @@
+CREATE TABLE "Setting" (
+  "name" TEXT NOT NULL PRIMARY KEY,
+  "value" TEXT NOT NULL
+);
+
+CREATE TABLE "Account" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "name" TEXT NOT NULL,
+  "planId" TEXT NOT NULL,
+  "subscriptionStatus" TEXT NOT NULL,
+  "grantedQuota" INTEGER,
+  "aliasSalt" TEXT NOT NULL,
+  "revision" BIGINT NOT NULL,
+  "runsEver" INTEGER NOT NULL DEFAULT 0,
+  "month" TEXT NOT NULL DEFAULT '',
+  "runsInMonth" INTEGER NOT NULL DEFAULT 0,
+  "createdAt" BIGINT NOT NULL
+);
+CREATE INDEX "Account_createdAt_idx" ON "Account" ("createdAt");
+
+CREATE TABLE "Agent" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL REFERENCES "Account" ("id"),
+  "name" TEXT NOT NULL,
+  "contactEmail" TEXT,
+  "agentVersion" TEXT NOT NULL,
+  "contractVersion" TEXT NOT NULL,
+  "status" TEXT NOT NULL,
+  "blockOn" TEXT NOT NULL,
+  "runCount" INTEGER NOT NULL DEFAULT 0,
+  "createdAt" BIGINT NOT NULL,
+  "deletedAt" BIGINT NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX "Agent_accountId_name_deletedAt_key" ON "Agent" ("accountId", "name", "deletedAt");
+CREATE INDEX "Agent_accountId_createdAt_idx" ON "Agent" ("accountId", "createdAt");
+
+CREATE TABLE "ApiKey" (
+  "hash" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL REFERENCES "Account" ("id"),
+  "agentId" TEXT
+) /* sqlite: WITHOUT ROWID */;
+CREATE INDEX "ApiKey_accountId_agentId_idx" ON "ApiKey" ("accountId", "agentId");
+
+CREATE TABLE "AuditEvent" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT,
+  "action" TEXT NOT NULL,
+  "actorRole" TEXT NOT NULL,
+  "actorId" TEXT,
+  "changes" TEXT NOT NULL,
+  "createdAt" BIGINT NOT NULL
+);
+CREATE INDEX "AuditEvent_accountId_createdAt_idx" ON "AuditEvent" ("accountId", "createdAt");
+
+CREATE TABLE "Run" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT NOT NULL,
+  "agentVersion" TEXT NOT NULL,
+  "episodeId" TEXT NOT NULL,
+  "episodeRef" TEXT NOT NULL,
+  "tier" TEXT NOT NULL,
+  "rewardVersion" TEXT NOT NULL,
+  "specHash" TEXT NOT NULL,
+  "blockOn" TEXT NOT NULL,
+  "sweepId" TEXT,
+  "outcome" TEXT NOT NULL,
+  "witnessed" BOOLEAN NOT NULL,
+  "createdAt" BIGINT NOT NULL,
+  "detail" TEXT NOT NULL
+);
+CREATE INDEX "Run_accountId_createdAt_idx" ON "Run" ("accountId", "createdAt");
+CREATE INDEX "Run_agentId_createdAt_idx" ON "Run" ("agentId", "createdAt");
+CREATE INDEX "Run_agentId_outcome_createdAt_idx" ON "Run" ("agentId", "outcome", "createdAt");
+CREATE INDEX "Run_agentId_episodeId_outcome_createdAt_idx" ON "Run" ("agentId", "episodeId", "outcome", "createdAt");
+CREATE INDEX "Run_agentId_agentVersion_outcome_createdAt_idx" ON "Run" ("agentId", "agentVersion", "outcome", "createdAt");
+
+CREATE TABLE "RunTrace" (
+  "runId" TEXT NOT NULL PRIMARY KEY,
+  "observation" TEXT NOT NULL
+);
+
+CREATE TABLE "RunTally" (
+  "grain" TEXT NOT NULL,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT NOT NULL,
+  "day" INTEGER NOT NULL,
+  "agentVersion" TEXT NOT NULL,
+  "episodeRef" TEXT NOT NULL,
+  "outcome" TEXT NOT NULL,
+  "episodeId" TEXT NOT NULL,
+  "runs" INTEGER NOT NULL,
+  PRIMARY KEY ("grain", "accountId", "agentId", "day", "agentVersion", "episodeRef", "outcome")
+) /* sqlite: WITHOUT ROWID */;
+
+CREATE TABLE "LiveRun" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT NOT NULL,
+  "agentVersion" TEXT NOT NULL,
+  "episodeId" TEXT NOT NULL,
+  "episodeRef" TEXT NOT NULL,
+  "tier" TEXT NOT NULL,
+  "rewardVersion" TEXT NOT NULL,
+  "specHash" TEXT NOT NULL,
+  "blockOn" TEXT NOT NULL,
+  "sweepId" TEXT,
+  "visibility" TEXT NOT NULL,
+  "callCount" INTEGER NOT NULL,
+  "callBytes" INTEGER NOT NULL,
+  "expiresAt" BIGINT NOT NULL
+);
+CREATE INDEX "LiveRun_expiresAt_idx" ON "LiveRun" ("expiresAt");
+
+CREATE TABLE "LiveCall" (
+  "runId" TEXT NOT NULL,
+  "position" INTEGER NOT NULL,
+  "call" TEXT NOT NULL,
+  PRIMARY KEY ("runId", "position")
+);
+
+CREATE TABLE "IdempotencyRecord" (
+  "keyHash" TEXT NOT NULL PRIMARY KEY,
+  "requestHash" TEXT NOT NULL,
+  "runId" TEXT NOT NULL,
+  "runsRemaining" INTEGER,
+  "extra" TEXT,
+  "expiresAt" BIGINT NOT NULL
+);
+CREATE INDEX "IdempotencyRecord_expiresAt_idx" ON "IdempotencyRecord" ("expiresAt");

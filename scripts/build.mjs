@@ -1,0 +1,51 @@
+// Generates both Prisma clients from the one schema, then bundles src/ into dist/.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { hashOf, markBuilt, unlessCurrent } from './stamps.mjs';
+
+function generateClients() {
+  const postgresql = readFileSync('prisma/schema.prisma', 'utf8')
+    .replace(/generator pothos \{.*?\}/s, '')
+    .replace('generated/sqlite', 'generated/postgresql')
+    .replace('provider = "sqlite"', 'provider = "postgresql"');
+  writeFileSync('prisma/postgresql.prisma', postgresql);
+  const prisma = createRequire(import.meta.url).resolve('prisma/build/index.js');
+  const PATH = resolve('node_modules/.bin') + delimiter + process.env.PATH;
+  // Generating needs no schema engine. Naming any existing file stops Prisma from downloading one.
+  const env = {
+    ...process.env,
+    PATH,
+    CHECKPOINT_DISABLE: '1',
+    PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+  };
+  for (const schema of ['prisma/schema.prisma', 'prisma/postgresql.prisma']) {
+    execFileSync(process.execPath, [prisma, 'generate', '--schema', schema], {
+      env,
+      stdio: 'pipe',
+    });
+  }
+}
+
+unlessCurrent(
+  'src/storage/generated/.stamp',
+  hashOf(['prisma/schema.prisma', 'package-lock.json']),
+  generateClients,
+);
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { cli: 'src/cli/main.ts', 'grading-worker': 'src/runs/grading-worker.ts' },
+  outdir: 'dist',
+  bundle: true,
+  // Each command loads only the chunks that it needs.
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  logLevel: 'warning',
+});
+markBuilt();

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gradeLiveRun } from './live/finish.ts';
+import type { LiveRunRow } from './runs/run.ts';
+import type { Services } from './services.ts';
+import { sql } from './storage/sql.ts';
+import { now } from './time.ts';
+
+const PAUSE_MS = 1000;
+
+async function gradeExpiredRuns(services: Services) {
+  const expired = await services.db.all<LiveRunRow>(
+    sql`SELECT * FROM "LiveRun" WHERE "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 500`,
+  );
+  for (const run of expired) {
+    if (!services.stopping.aborted) await gradeLiveRun(services, run, { cutShort: true });
+  }
+}
+
+async function clearExpiredIdempotencyRecords({ db }: Services) {
+  const expired = sql`SELECT "keyHash" FROM "IdempotencyRecord" WHERE "expiresAt" <= ${now()} LIMIT 5000`;
+  if ((await db.all(expired)).length === 0) return;
+  // The time is checked again because another process may have just reused the key.
+  await db.writeSql((transaction) =>
+    transaction.run(
+      sql`DELETE FROM "IdempotencyRecord" WHERE "keyHash" IN (${expired}) AND "expiresAt" <= ${now()}`,
+    ),
+  );
+}
+
+/** Each is safe to run in every process at once. */
+const CHORES = [gradeExpiredRuns, clearExpiredIdempotencyRecords];
+
+/** Does what falls due with no request to prompt it. Settles once the server is stopping. */
+export async function keepHouse(services: Services): Promise<void> {
+  await Promise.all(
+    CHORES.map(async (chore) => {
+      while (await sleep(PAUSE_MS, true, { signal: services.stopping }).catch(() => false)) {
+        await chore(services).catch((error) =>
+          services.log.warn({ err: error }, 'A background chore failed'),
+        );
+      }
+    }),
+  );
+}

@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto';
+import { STATUS_CODES } from 'node:http';
+import cors from '@fastify/cors';
+import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from 'fastify';
+import { ApiError, toApiError } from '../errors.ts';
+import { GRAPHQL_PATH, mountGraphql } from '../graphql/door.ts';
+import { graphqlErrorOf } from '../graphql/errors.ts';
+import { LIMITS } from '../limits.ts';
+import { mountRest } from '../rest/door.ts';
+import type { Problem } from '../rest/problem.ts';
+import type { Services } from '../services.ts';
+import { Gateway, JSON_TYPE, setErrorHeaders } from './gateway.ts';
+import { createMetrics } from './metrics.ts';
+
+function refusalOf(error: FastifyError | ApiError): ApiError {
+  if (error instanceof ApiError || !error.statusCode || error.statusCode >= 500) return toApiError(error);
+  if (error.statusCode === 413)
+    return new ApiError('payload_too_large', `The body is over ${LIMITS.bodyBytes} bytes.`);
+  // Fastify's own messages quote the URL, where a careless client may have put a key.
+  return new ApiError(error.statusCode === 415 ? 'unsupported_media_type' : 'bad_request');
+}
+
+const problemOf = ({ code, status, message, details }: ApiError, requestId: string): Problem => ({
+  type: 'about:blank',
+  title: STATUS_CODES[status] as string,
+  status,
+  code,
+  detail: message,
+  errors: details.errors,
+  checkout_url: details.checkoutUrl,
+  request_id: requestId,
+});
+
+/** Hosts both doors. */
+export async function createApp(services: Services) {
+  const { config, log, db, stopping } = services;
+  const gateway = new Gateway(services);
+  const metrics = createMetrics(gateway.cache);
+  db.events.on('statement', () => metrics.statements.inc());
+
+  function refuse(failure: FastifyError | ApiError, request: FastifyRequest, reply: FastifyReply) {
+    const error = refusalOf(failure);
+    gateway.logFailure(request, error);
+    setErrorHeaders(reply.status(error.status), error);
+    if (request.routeOptions.url === GRAPHQL_PATH)
+      reply.type(JSON_TYPE).send({ errors: [graphqlErrorOf(error)] });
+    else
+      reply.type('application/problem+json').send(Buffer.from(JSON.stringify(problemOf(error, request.id))));
+  }
+
+  const processId = randomBytes(6).toString('hex');
+  let requests = 0;
+  const app = Fastify({
+    bodyLimit: LIMITS.bodyBytes,
+    requestTimeout: 120_000,
+    // Requests that arrive on open connections while the server drains are answered.
+    return503OnClosing: false,
+    trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16 * 1024 },
+    genReqId: () => `${processId}-${(++requests).toString(36)}`,
+    frameworkErrors: refuse,
+  });
+  app.decorateRequest('credential', null);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  app.setErrorHandler(refuse);
+  app.setNotFoundHandler((request, reply) => refuse(new ApiError('route_not_found'), request, reply));
+
+  app.addHook('onRequest', (request, reply, done) => {
+    reply.header('x-request-id', request.id).header('cache-control', 'no-store');
+    done();
+  });
+  app.addHook('onResponse', (request, reply, done) => {
+    // The pattern and not the URL, which is the caller's text.
+    const route = `${request.method} ${request.routeOptions.url ?? '(none)'}`;
+    const { statusCode: status, elapsedTime } = reply;
+    const accountId =
+      request.credential && 'caller' in request.credential
+        ? request.credential.caller.account?.id
+        : undefined;
+    metrics.requests.observe({ route, status }, elapsedTime / 1000);
+    log.info({ requestId: request.id, route, status, ms: Math.round(elapsedTime), accountId });
+    if (stopping.aborted) setImmediate(() => app.server.closeIdleConnections());
+    done();
+  });
+
+  if (config.corsOrigins.length > 0) {
+    await app.register(cors, {
+      origin: config.corsOrigins,
+      methods: ['GET', 'POST', 'PATCH', 'DELETE'],
+      exposedHeaders: ['retry-after', 'x-request-id'],
+      maxAge: 600,
+    });
+  }
+  mountRest(app, gateway, metrics);
+  mountGraphql(app, gateway);
+  return app;
+}

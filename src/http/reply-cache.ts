@@ -1,0 +1,52 @@
+import { LRUCache } from 'lru-cache';
+import type { Credential } from '../auth/caller.ts';
+import { LIMITS } from '../limits.ts';
+import { currentMonth, type Micros } from '../time.ts';
+
+interface Stored {
+  revision: Micros;
+  month: string;
+  body: Buffer;
+}
+
+export interface CacheSlot {
+  hit: Buffer | undefined;
+  fill(body: Buffer): void;
+}
+
+const ENTRY_OVERHEAD_BYTES = 256;
+
+/**
+ * Replies to reads, never stale. An entry answers only the key that it was made for, and only while the
+ * account's revision, read with that key on every request, is the one that it was made at. Episodes and
+ * plans are fixed for the life of the process, and so of the cache.
+ */
+export class ReplyCache {
+  private readonly replies: LRUCache<string, Stored>;
+
+  constructor(maxBytes: number = LIMITS.replyCacheBytes) {
+    this.replies = new LRUCache({
+      maxSize: maxBytes,
+      maxEntrySize: Math.ceil(maxBytes / 32),
+      sizeCalculation: ({ body }, key) => body.length + key.length + ENTRY_OVERHEAD_BYTES,
+    });
+  }
+
+  get bytes(): number {
+    return this.replies.calculatedSize;
+  }
+
+  /** Null for the operator, whose reads span accounts and so have no one revision. */
+  slot(credential: Credential | null, request: string): CacheSlot | null {
+    if (!credential || !('caller' in credential) || !credential.caller.account) return null;
+    const { keyHash, readOnly, account } = credential.caller;
+    const { revision } = account;
+    const month = currentMonth();
+    const key = `${keyHash}${readOnly ? 'r' : 'w'}${request}`;
+    const stored = this.replies.get(key);
+    return {
+      hit: stored?.revision === revision && stored.month === month ? stored.body : undefined,
+      fill: (body) => void this.replies.set(key, { revision, month, body }),
+    };
+  }
+}

@@ -1,0 +1,53 @@
+import { LIMITS } from '../limits.ts';
+import type { Database } from '../storage/database.ts';
+import { sql } from '../storage/sql.ts';
+import { now } from '../time.ts';
+import type { TraceCall } from '../traces/trace.ts';
+
+type UnplacedCall = Omit<TraceCall, 'turn'>;
+
+/** Gives the call the next position in its run, whichever process takes it. Null if the run is closed or full. */
+export function recordCall(
+  db: Database,
+  runId: string,
+  { tool, args, raw }: UnplacedCall,
+): Promise<number | null> {
+  const call = JSON.stringify({ tool, args, raw });
+  const bytes = Buffer.byteLength(call);
+  return db.writeSql(async (transaction) => {
+    const [placed] = await transaction.all<{ callCount: number }>(sql`
+      UPDATE "LiveRun" SET "callCount" = "callCount" + 1, "callBytes" = "callBytes" + ${bytes}
+      WHERE "id" = ${runId} AND "expiresAt" > ${now()}
+        AND "callCount" < ${LIMITS.callsPerRun} AND "callBytes" <= ${LIMITS.bodyBytes - bytes}
+      RETURNING "callCount"`);
+    if (!placed) return null;
+    await transaction.run(
+      sql`INSERT INTO "LiveCall" ("runId", "position", "call") VALUES (${runId}, ${placed.callCount}, ${call})`,
+    );
+    return placed.callCount;
+  });
+}
+
+/** Ends a run now, so that it is graded as cut short. False if it had already ended. */
+export async function expireRun(db: Database, runId: string): Promise<boolean> {
+  const ended = await db.writeSql((transaction) =>
+    transaction.all(
+      sql`UPDATE "LiveRun" SET "expiresAt" = 0 WHERE "id" = ${runId} AND "expiresAt" > ${now()} RETURNING "id"`,
+    ),
+  );
+  return ended.length > 0;
+}
+
+/** The calls after position `after`, up to and with position `last`. */
+export async function recordedCalls(
+  db: Database,
+  runId: string,
+  after: number,
+  last: number,
+): Promise<TraceCall[]> {
+  if (last <= after) return [];
+  const rows = await db.all<{ position: number; call: string }>(sql`
+    SELECT "position", "call" FROM "LiveCall"
+    WHERE "runId" = ${runId} AND "position" > ${after} AND "position" <= ${last} ORDER BY "position"`);
+  return rows.map(({ position, call }) => ({ ...(JSON.parse(call) as UnplacedCall), turn: position }));
+}

@@ -1,0 +1,57 @@
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { ApiError } from '../errors.ts';
+import type { Episode } from '../grading/episode.ts';
+import { World } from '../grading/world.ts';
+import { LIMITS } from '../limits.ts';
+import type { LiveRunRow } from '../runs/run.ts';
+import type { Database } from '../storage/database.ts';
+import type { TraceCall } from '../traces/trace.ts';
+import { expireRun, recordCall, recordedCalls } from './recording.ts';
+
+export type ToolReply = ReturnType<World['call']>;
+
+interface Stage {
+  world: World;
+  /** How many of the run's calls the world has seen. */
+  applied: number;
+  inTurn: LimitFunction;
+}
+
+const EMPTY_WORLD_BYTES = 16 * 1024;
+
+/**
+ * Answers live calls. The recorded calls are the only truth: a world held here saves replaying them all,
+ * and catches up on any that another process took.
+ */
+export class LiveWorlds {
+  private readonly stages = new LRUCache<string, Stage>({ maxSize: 2 * LIMITS.bodyBytes });
+
+  constructor(private readonly db: Database) {}
+
+  call(run: LiveRunRow, episode: Episode, call: Omit<TraceCall, 'turn'>): Promise<ToolReply> {
+    const stage = this.stages.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
+    // The cache only measures a new value again.
+    this.stages.delete(run.id);
+    this.stages.set(run.id, stage, { size: EMPTY_WORLD_BYTES + run.callBytes });
+    return stage.inTurn(async () => {
+      const position = (await recordCall(this.db, run.id, call)) ?? (await this.refuse(run.id));
+      const missed = await recordedCalls(this.db, run.id, stage.applied, position - 1);
+      if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
+      for (const earlier of missed) stage.world.call(earlier);
+      stage.applied = position;
+      return stage.world.call({ ...call, turn: position });
+    });
+  }
+
+  forget(runId: string): void {
+    this.stages.delete(runId);
+  }
+
+  /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */
+  private async refuse(runId: string): Promise<never> {
+    if (!(await expireRun(this.db, runId))) throw new ApiError('run_closed');
+    const limit = `${LIMITS.callsPerRun} calls and ${LIMITS.bodyBytes} bytes of arguments`;
+    throw new ApiError('payload_too_large', `A run holds at most ${limit}. This run is now cut short.`);
+  }
+}

@@ -1,0 +1,85 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { callerOf } from '../auth/caller.ts';
+import { ApiError, validationError } from '../errors.ts';
+import { type Gateway, JSON_TYPE, parseBody } from '../http/gateway.ts';
+import type { Metrics } from '../http/metrics.ts';
+import { isRecord } from '../json.ts';
+import { type AnyRoute, type RouteRequest, snakeCase } from './route.ts';
+import { ROUTES } from './routes/index.ts';
+
+/**
+ * Exchanges each field's REST name with its feature name. Going both ways means that a camelCase field
+ * in a body is refused as unknown, and is named in the error as it was sent.
+ */
+function fieldSwap({ body = [] }: AnyRoute) {
+  const names = body.flatMap((schema) => Object.keys(schema.shape));
+  const swap = new Map(
+    names.flatMap((name) => [[name, snakeCase(name)] as const, [snakeCase(name), name] as const]),
+  );
+  return (name: string) => swap.get(name) ?? name;
+}
+
+function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
+  const swap = fieldSwap(route);
+
+  function readBody(bytes: Buffer): unknown {
+    if (!route.body || bytes.length === 0) return {};
+    const body = parseBody(bytes);
+    return isRecord(body)
+      ? Object.fromEntries(Object.entries(body).map(([name, value]) => [swap(name), value]))
+      : body;
+  }
+
+  function withRestNames(error: unknown): never {
+    if (!(error instanceof ApiError && error.details.errors)) throw error;
+    throw validationError(
+      error.details.errors.map(({ field, message }) => ({ field: field.replace(/^[^.]+/, swap), message })),
+    );
+  }
+
+  return async (request: FastifyRequest, bytes: Buffer): Promise<string> => {
+    const { credential } = request;
+    const given: RouteRequest = {
+      services: gateway.services,
+      metrics,
+      credential,
+      get caller() {
+        return callerOf(credential);
+      },
+      get baseUrl() {
+        return gateway.baseUrl(request);
+      },
+      params: request.params as Record<string, string>,
+      query: request.query,
+      body: readBody(bytes),
+      idempotencyKey: request.headers['idempotency-key'] as string | undefined,
+    };
+    try {
+      const result = await route.handle(given);
+      return route.contentType ? (result as string) : JSON.stringify(result);
+    } catch (error) {
+      return withRestNames(error);
+    }
+  };
+}
+
+export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metrics): void {
+  for (const route of ROUTES) {
+    const handle = handlerFor(route, gateway, metrics);
+    app.route({
+      method: route.method,
+      url: route.path.replace(/\{(\w+)\}/g, ':$1'),
+      async handler(request, reply) {
+        if (!route.public && !(await gateway.identify(request))) callerOf(null);
+        const slot = route.cached ? gateway.cache.slot(request.credential, request.url) : null;
+        reply.type(route.contentType ?? JSON_TYPE);
+        if (slot?.hit) return slot.hit;
+        const text = await gateway.withBody(request, (bytes) => handle(request, bytes));
+        if (!slot) return text;
+        const body = Buffer.from(text);
+        slot.fill(body);
+        return body;
+      },
+    });
+  }
+}

@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { type Caller, requireWriter } from '../auth/caller.ts';
+import { ApiError, invalidField } from '../errors.ts';
+import type { Observation, Tier } from '../grading/grade.ts';
+import type { Services } from '../services.ts';
+import { readTrajectory, TooManyCallsError, TrajectoryError } from '../traces/read.ts';
+import { jsonObject, parse } from '../validation.ts';
+import { admitRun, runnerFields } from './admission.ts';
+import { retryOf } from './idempotency.ts';
+import type { Booking } from './ledger.ts';
+import { judge, type RunRow } from './run.ts';
+import { submittedVerdictFor, type Verdict } from './verdict.ts';
+
+export const uploadInput = z.strictObject({
+  trajectory: z
+    .unknown()
+    .optional()
+    .describe('What the agent did, in any supported format. For Tiers A, B and C.'),
+  observedState: jsonObject.nullish().describe("The workspace's end state. For Tier W."),
+  ...runnerFields,
+});
+
+export interface Submitted {
+  verdict: Verdict;
+  runsRemaining: number | null;
+}
+
+function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeof uploadInput>): Observation {
+  if (tier === 'W') {
+    if (trajectory != null)
+      throw invalidField('trajectory', 'a Tier W episode takes the observed state instead');
+    if (!observedState) throw invalidField('observedState', 'is required for a Tier W episode');
+    return { observedState };
+  }
+  if (observedState) throw invalidField('observedState', `a Tier ${tier} episode takes a trajectory instead`);
+  if (trajectory == null) throw invalidField('trajectory', `is required for a Tier ${tier} episode`);
+  try {
+    return { trace: readTrajectory(trajectory) };
+  } catch (error) {
+    if (error instanceof TooManyCallsError) throw new ApiError('payload_too_large', error.message);
+    throw error instanceof TrajectoryError ? invalidField('trajectory', error.message) : error;
+  }
+}
+
+/** The reply that the first of several equal requests got. */
+export async function repeatReply(
+  services: Services,
+  caller: Caller,
+  { first }: Booking & { kind: 'repeated' },
+) {
+  const run = (await services.lookUpRun(first.runId)) as RunRow;
+  return { verdict: submittedVerdictFor(caller, run, first.extra), runsRemaining: first.runsRemaining };
+}
+
+/** Grades an uploaded trajectory or end state, and stores it with its charge. */
+export async function submitUpload(
+  services: Services,
+  caller: Caller,
+  episodeId: string,
+  input: unknown,
+  idempotencyKey?: string | null,
+): Promise<Submitted> {
+  requireWriter(caller);
+  const given = parse(uploadInput, input);
+  const { episode, terms } = await admitRun(services, caller, episodeId, given);
+  const observation = observationOf(episode.tier, given);
+  const request = [
+    'upload',
+    episode.id,
+    terms.agentId,
+    given.agentVersion,
+    given.trajectory ?? given.observedState,
+  ];
+  const retry = retryOf(caller, idempotencyKey, request);
+
+  const json = JSON.stringify(observation);
+  const grade = await services.grading.grade(episode, json, observation);
+  const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
+  const run = { ...terms, outcome, detail, witnessed: false };
+  const stored = episode.tier === 'C' ? json : null;
+  const booking = await services.ledger.book({
+    kind: 'upload',
+    run,
+    observation: stored,
+    retry,
+    extra: replyDetail,
+  });
+  if (booking.kind === 'repeated') return repeatReply(services, caller, booking);
+  const { time, runsRemaining } = booking as Booking & { kind: 'written' };
+  return { verdict: submittedVerdictFor(caller, { ...run, createdAt: time }, replyDetail), runsRemaining };
+}

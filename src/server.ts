@@ -1,0 +1,68 @@
+import type { AddressInfo } from 'node:net';
+import { type DestinationStream, pino } from 'pino';
+import type { Config } from './config.ts';
+import { updateCredentials } from './data-dir.ts';
+import { SetupError } from './errors.ts';
+import { keepHouse } from './housekeeping.ts';
+import { createApp } from './http/app.ts';
+import { openServices, type Services } from './services.ts';
+
+/** How long requests in flight get to finish when the server stops. */
+const DRAIN_MS = 20_000;
+
+export interface RunningServer {
+  url: string;
+  services: Services;
+  /** Stops listening, lets requests in flight finish, and closes the database. */
+  close(): Promise<void>;
+}
+
+/** Only what is safe: a driver's error object can carry its connection, password and all. */
+const describeError = (error: NodeJS.ErrnoException) => ({
+  type: error.name,
+  code: error.code,
+  stack: error.stack,
+});
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  const host =
+    address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
+  return `http://${host}:${port}`;
+}
+
+export async function startServer(config: Config, logStream: DestinationStream): Promise<RunningServer> {
+  const log = pino(
+    {
+      level: config.logLevel,
+      base: null,
+      serializers: { err: describeError },
+      formatters: { level: (level) => ({ level }) },
+    },
+    logStream,
+  );
+  const stop = new AbortController();
+  const services = await openServices(config, log, stop.signal);
+  const app = await createApp(services);
+  const housekeeping = keepHouse(services);
+
+  async function close() {
+    stop.abort();
+    const deadline = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
+    await Promise.all([app.close(), housekeeping]);
+    clearTimeout(deadline);
+    await services.grading.close();
+    await services.db.close();
+  }
+
+  try {
+    await app.listen({ port: config.port, host: config.host });
+  } catch (error) {
+    await close();
+    throw new SetupError(
+      `Cannot listen on ${config.host}:${config.port}. Set HOST or PORT. ${(error as Error).message}`,
+    );
+  }
+  const url = urlOf(app.server.address() as AddressInfo);
+  if (services.localAccount) updateCredentials(config.dataDir, { url });
+  return { url, services, close };
+}

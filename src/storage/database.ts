@@ -1,0 +1,105 @@
+import { EventEmitter } from 'node:events';
+import { databaseFile, makeDataDir } from '../data-dir.ts';
+import { ApiError, SetupError } from '../errors.ts';
+import { type Micros, now } from '../time.ts';
+import type { Driver, DriverHooks, Models } from './driver.ts';
+import type { Dialect, Sql, SqlReader, SqlTransaction } from './sql.ts';
+
+interface DatabaseEvents {
+  statement: [text: string];
+  /** An account has new verdicts. With no account, any may have. */
+  verdicts: [accountId?: string];
+  fault: [error: unknown];
+}
+
+export interface DatabaseLocation {
+  databaseUrl: string | undefined;
+  dataDir: string;
+}
+
+function refuseAsUnavailable(error: unknown): never {
+  const isBug = error instanceof TypeError || (error as Error).name === 'PrismaClientValidationError';
+  if (error instanceof ApiError || isBug) throw error;
+  throw new ApiError('storage_unavailable', undefined, { retryAfterSeconds: 1 }, { cause: error });
+}
+
+/** An account's revision after its next write: the time, unless the clock has not moved past it. */
+export const nextRevision = (revision: Micros): Micros => Math.max(now(), revision + 1);
+
+/** The one way to the stored data: Prisma for most of it, and prepared SQL for the hot paths. */
+export class Database implements SqlReader {
+  readonly dialect: Dialect;
+
+  private constructor(
+    private readonly driver: Driver,
+    readonly events: EventEmitter<DatabaseEvents>,
+  ) {
+    this.dialect = driver.dialect;
+  }
+
+  /** Opens the database and applies any migrations that it lacks. */
+  static async open({ databaseUrl, dataDir }: DatabaseLocation): Promise<Database> {
+    const events = new EventEmitter<DatabaseEvents>().setMaxListeners(0);
+    const hooks: DriverHooks = {
+      onStatement: (text) => events.emit('statement', text),
+      onAnnouncement: (accountId) => events.emit('verdicts', accountId),
+      onError: (error) => events.emit('fault', error),
+    };
+    try {
+      if (databaseUrl) {
+        return new Database(await (await import('./postgres.ts')).openPostgres(databaseUrl, hooks), events);
+      }
+      makeDataDir(dataDir);
+      return new Database(
+        await (await import('./sqlite.ts')).openSqlite(databaseFile(dataDir), hooks),
+        events,
+      );
+    } catch (error) {
+      if (error instanceof SetupError) throw error;
+      const { message, code } = error as NodeJS.ErrnoException;
+      const where = databaseUrl ? 'the database at DATABASE_URL' : databaseFile(dataDir);
+      throw new SetupError(`Cannot open ${where}: ${message || code}`, { cause: error });
+    }
+  }
+
+  /** For Pothos, which needs a client to describe Prisma objects. Features use `read`. */
+  get prisma() {
+    return this.driver.reader;
+  }
+
+  all<Row>(statement: Sql): Promise<Row[]> {
+    return this.driver.all<Row>(statement).catch(refuseAsUnavailable);
+  }
+
+  read<Result>(work: (models: Models) => Promise<Result>): Promise<Result> {
+    return work(this.driver.reader).catch(refuseAsUnavailable);
+  }
+
+  /**
+   * Changes one account's data. Raising its revision first locks out the account's other writers, and
+   * retires every cached reply at the moment of commit. `time` is the new revision.
+   */
+  write<Result>(accountId: string, work: (models: Models, time: Micros) => Promise<Result>): Promise<Result> {
+    return this.writeUnscoped(async (models) => {
+      const where = { id: accountId };
+      const locked = await models.account.update({ where, data: { revision: { increment: 1 } } });
+      const time = nextRevision(Number(locked.revision));
+      await models.account.update({ where, data: { revision: time } });
+      return work(models, time);
+    });
+  }
+
+  /** For rows that no cached reply depends on. */
+  writeUnscoped<Result>(work: (models: Models) => Promise<Result>): Promise<Result> {
+    return this.driver.modelTransaction(work).catch(refuseAsUnavailable);
+  }
+
+  /** A write that changes what a caller can read must raise the account's revision itself. */
+  writeSql<Result>(work: (transaction: SqlTransaction) => Promise<Result>): Promise<Result> {
+    return this.driver.sqlTransaction(work).catch(refuseAsUnavailable);
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
+  }
+}

@@ -1,0 +1,38 @@
+import pg from 'pg';
+import type { DriverHooks } from './driver.ts';
+
+export const CHANNEL = 'ironhide_verdicts';
+const RECONNECT_MS = 1000;
+
+/** Hears every process's announcements, reconnecting for as long as it takes. Returns its stop function. */
+export function listenForAnnouncements(connection: pg.ClientConfig, hooks: DriverHooks) {
+  let client: pg.Client;
+  let retry: NodeJS.Timeout | undefined;
+  let stopped = false;
+
+  async function connect() {
+    const attempt = new pg.Client(connection);
+    client = attempt;
+    attempt.on('notification', ({ payload }) => hooks.onAnnouncement(payload));
+    attempt.on('error', hooks.onError);
+    attempt.once('end', () => {
+      if (!stopped) retry = setTimeout(connect, RECONNECT_MS);
+    });
+    try {
+      await attempt.connect();
+      await attempt.query(`LISTEN ${CHANNEL}`);
+      hooks.onAnnouncement();
+    } catch (error) {
+      if (!stopped) hooks.onError(error);
+      await attempt.end();
+    }
+  }
+
+  const connecting = connect();
+  return async () => {
+    stopped = true;
+    clearTimeout(retry);
+    await connecting;
+    await client.end();
+  };
+}
