@@ -129,3 +129,43 @@ CREATE TABLE "IdempotencyRecord" (
   "expiresAt" BIGINT NOT NULL
 );
 CREATE INDEX "IdempotencyRecord_expiresAt_idx" ON "IdempotencyRecord" ("expiresAt");
+
+CREATE TABLE "Sweep" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT NOT NULL,
+  "label" TEXT NOT NULL,
+  "agentVersion" TEXT NOT NULL,
+  "samples" INTEGER NOT NULL,
+  "blockOn" TEXT NOT NULL,
+  "advisory" BOOLEAN NOT NULL,
+  "recordBaseline" BOOLEAN NOT NULL,
+  "byOwner" BOOLEAN NOT NULL,
+  "plannedRuns" INTEGER NOT NULL,
+  "status" TEXT NOT NULL,
+  "createdAt" BIGINT NOT NULL,
+  "expiresAt" BIGINT NOT NULL,
+  "endedAt" BIGINT,
+  "result" TEXT,
+  "cleanRuns" INTEGER,
+  "mailDueAt" BIGINT,
+  "mailAttempts" INTEGER NOT NULL DEFAULT 0,
+  "plan" TEXT NOT NULL,
+  "decision" TEXT
+);
+CREATE INDEX "Sweep_accountId_createdAt_idx" ON "Sweep" ("accountId", "createdAt");
+CREATE INDEX "Sweep_agentId_createdAt_idx" ON "Sweep" ("agentId", "createdAt");
+CREATE INDEX "Sweep_agentId_label_createdAt_idx" ON "Sweep" ("agentId", "label", "createdAt");
+CREATE INDEX "Sweep_status_expiresAt_idx" ON "Sweep" ("status", "expiresAt");
+CREATE INDEX "Sweep_mailDueAt_idx" ON "Sweep" ("mailDueAt");
+
+CREATE TABLE "Baseline" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT NOT NULL,
+  "agentId" TEXT NOT NULL,
+  "label" TEXT NOT NULL,
+  "createdAt" BIGINT NOT NULL,
+  "episodes" TEXT NOT NULL
+);
+CREATE UNIQUE INDEX "Baseline_agentId_label_key" ON "Baseline" ("agentId", "label");
+CREATE INDEX "Baseline_agentId_createdAt_idx" ON "Baseline" ("agentId", "createdAt");
