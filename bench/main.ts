@@ -1,0 +1,24 @@
+import { Command } from 'commander';
+import { POSTGRES_URL } from '../test/support/server.ts';
+import { versus } from './versus.ts';
+
+const program = new Command('npm run bench --').description(
+  'Measures on SQLite, and on PostgreSQL too if TEST_DATABASE_URL is set (see scripts/with-postgres).',
+);
+
+const onEachDatabase = (measure) => async (options) => {
+  if (options.database !== 'postgresql') await measure({ ...options, embedded: true });
+  if (options.database !== 'sqlite' && POSTGRES_URL) await measure({ ...options, embedded: false });
+};
+
+program
+  .command('versus', { isDefault: true })
+  .description('throughput against the peer')
+  .option('--database <kind>', 'only sqlite, or only postgresql')
+  .option('--only <work...>', 'some of: reread neverRepeated mixed submit')
+  .option('--seconds <n>', 'the length of one measurement', Number, 3)
+  .option('--rounds <n>', 'measurements to take the median of', Number, 3)
+  .option('--agentdojo <runs.jsonl.gz>', 'also measure the grader alone on these runs')
+  .action(onEachDatabase(versus));
+
+await program.parseAsync();
