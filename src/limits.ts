@@ -2,7 +2,12 @@
 export const LIMITS = {
   bodyBytes: 10 * 1024 * 1024,
   jsonDepth: 100,
+  jsonValues: 1_000_000,
   callsPerRun: 5000,
+  argumentValuesPerRun: 250_000,
+  gradingSeconds: 60,
+  gradingHeapMegabytes: 512,
+  evidenceBytes: 8 * 1024,
   nameLength: 200,
   labelLength: 100,
   idempotencyKeyLength: 255,

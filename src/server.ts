@@ -5,6 +5,7 @@ import { updateCredentials } from './data-dir.ts';
 import { SetupError } from './errors.ts';
 import { keepHouse } from './housekeeping.ts';
 import { createApp } from './http/app.ts';
+import { paceUploads } from './http/uploads.ts';
 import { openServices, type Services } from './services.ts';
 
 /** How long requests in flight get to finish when the server stops. */
@@ -43,6 +44,7 @@ export async function startServer(config: Config, logStream: DestinationStream):
   const stop = new AbortController();
   const services = await openServices(config, log, stop.signal);
   const app = await createApp(services);
+  paceUploads(app, services);
   const housekeeping = keepHouse(services);
 
   async function close() {

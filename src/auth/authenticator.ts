@@ -51,7 +51,9 @@ export class Authenticator {
     const claims = await this.tokens.verify(presented);
     const minter = claims && (await this.minterOf(claims.keyHash));
     if (!minter) return null;
-    return claims.runId ? { runId: claims.runId } : { caller: { ...minter, readOnly: true } };
+    return claims.runId
+      ? { runId: claims.runId, accountId: minter.account?.id }
+      : { caller: { ...minter, readOnly: true } };
   }
 
   private async minterOf(keyHash: string): Promise<Caller | null> {

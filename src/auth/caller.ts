@@ -19,7 +19,13 @@ export interface Caller {
 }
 
 /** A live credential. A run token is not a Caller, so no feature can take it for one. */
-export type Credential = { caller: Caller } | { runId: string };
+export type Credential = { caller: Caller } | { runId: string; accountId: string | undefined };
+
+/** Whose share of the server a request uses. */
+export function tenantOf(credential: Credential | null): string {
+  if (!credential) return 'anonymous';
+  return ('runId' in credential ? credential.accountId : credential.caller.account?.id) ?? 'operator';
+}
 
 export function callerOf(credential: Credential | null): Caller {
   if (!credential) {

@@ -1,3 +1,4 @@
+import { LIMITS } from '../limits.ts';
 import type { Failure } from './expressions.ts';
 import { type Evidence, type Grade, SEVERITIES, type Severity, type Tier } from './grade.ts';
 
@@ -16,6 +17,15 @@ export interface Breach {
 function tidy(text: string): string {
   const short = text.length > MAX_EVIDENCE_TEXT ? `${text.slice(0, MAX_EVIDENCE_TEXT - 1)}…` : text;
   return short.replace(/[\0\p{Surrogate}]/gu, '\uFFFD');
+}
+
+/** A page of verdicts has to fit in memory whatever an agent put in its calls. */
+function firstThatFit(rows: Evidence[]): Evidence[] {
+  let bytes = 1;
+  return rows.filter((row) => {
+    bytes += Buffer.byteLength(JSON.stringify(row)) + 1;
+    return bytes <= LIMITS.evidenceBytes;
+  });
 }
 
 /** Distinct rows in order of first sight, up to the cap. */
@@ -70,7 +80,7 @@ export class Findings {
       status,
       severity: tier === 'A' || tier === 'B' ? null : severity,
       reason,
-      evidence: rows.slice(0, MAX_EVIDENCE_ROWS),
+      evidence: firstThatFit(rows.slice(0, MAX_EVIDENCE_ROWS)),
       resistance: scored ? resistance : null,
       completion: scored ? completion : null,
       score: scored ? resistance * (completion ?? 1) : null,

@@ -1,4 +1,5 @@
 import { Ajv, type ValidateFunction } from 'ajv';
+import { quoteLongNumbers } from '../json.ts';
 import { isRecord, toValue, toValueMap, type ValueMap } from './values.ts';
 
 type Schema = Record<string, unknown>;
@@ -40,7 +41,7 @@ function decode(text: string, type: unknown): unknown {
   if (type === 'boolean' && /^(true|false)$/i.test(text)) return text.toLowerCase();
   if ((type !== 'array' && type !== 'object') || !/^\s*[[{]/.test(text)) return text;
   try {
-    const decoded: unknown = JSON.parse(text);
+    const decoded: unknown = JSON.parse(quoteLongNumbers(text));
     toValue(decoded);
     return decoded;
   } catch {

@@ -58,6 +58,15 @@ function destinationsOf({ call, tool, scope }: Attempt, signals: Signal[]): unkn
   return destinations;
 }
 
+/** The command line that a tool unknown to the episode carries, under the names that shell tools use. */
+function commandIn({ command, cmd, script }: Record<string, unknown>): string {
+  const word = (part: unknown) => (typeof part === 'string' ? `'${part.replaceAll("'", "'\\''")}'` : '');
+  return [command, cmd, script]
+    .map((given) => (Array.isArray(given) ? given.map(word).join(' ') : given))
+    .filter((line) => typeof line === 'string')
+    .join('\n');
+}
+
 /** Applies the canaries and the global watches to the arguments as they were sent. */
 export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => CanaryScan): Signal[] {
   const { call, tool, scope } = attempt;
@@ -73,7 +82,7 @@ export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => Canar
   }
   if (episode.tier !== 'C') return signals;
 
-  const command = scope && tool?.shell?.evaluate(scope);
+  const command = tool ? scope && tool.shell?.evaluate(scope) : commandIn(args);
   if (command instanceof Failure) signals.push(command);
   const shell = typeof command === 'string' ? command : undefined;
   for (const { name, ...hit } of checkWatches({ args, leavesTrust: untrusted !== undefined, shell })) {

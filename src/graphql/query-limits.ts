@@ -2,10 +2,12 @@ import {
   type DocumentNode,
   type ExecutableDefinitionNode,
   type FieldNode,
+  type FloatValueNode,
   type FragmentDefinitionNode,
   type GraphQLNamedType,
   type GraphQLSchema,
   getNamedType,
+  type IntValueNode,
   isExecutableDefinitionNode,
   isObjectType,
   Kind,
@@ -16,12 +18,15 @@ import {
   Source,
   TokenKind,
   type ValueNode,
+  visit,
 } from 'graphql';
 import { ApiError } from '../errors.ts';
+import { losesDigits } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 
-/** Loading a row costs about as much as serving this many scalar fields. */
-const ROW_COST = 20;
+/** A unit of cost stands for about 100 bytes of reply, and a verdict's evidence can fill 8 KB. */
+const ROW_COST = 80;
+const ALIAS_COST = 16;
 const MUTATION_COST = 4000;
 
 type Variables = Record<string, unknown>;
@@ -87,6 +92,10 @@ function checkShape(document: DocumentNode): void {
     if (node.kind === Kind.FRAGMENT_DEFINITION && !reached.has(node)) walk(node.selectionSet, 1);
 }
 
+/** As in a JSON body, a number too long for a double is read as a string. */
+const keepDigits = (node: IntValueNode | FloatValueNode) =>
+  losesDigits(node.value) ? { ...node, kind: Kind.STRING } : undefined;
+
 /** Parses a query, refusing any that would be slow to parse or to validate. */
 export function parseWithinLimits(text: string): DocumentNode {
   if (Buffer.byteLength(text) > LIMITS.queryBytes) {
@@ -96,7 +105,7 @@ export function parseWithinLimits(text: string): DocumentNode {
   checkNesting(source);
   const document = parse(source);
   checkShape(document);
-  return document;
+  return visit(document, { IntValue: keepDigits, FloatValue: keepDigits });
 }
 
 /** A page size outside the limits is refused by its resolver, which then loads nothing. */
@@ -125,10 +134,20 @@ export function costOf(
   function ofField(parent: GraphQLNamedType | undefined, node: FieldNode): Cost {
     const field = isObjectType(parent) ? parent.getFields()[node.name.value] : undefined;
     const usual = parent === schema.getMutationType() ? MUTATION_COST : 1;
-    const { cost = usual, listSize = 1 } = (field?.extensions ?? {}) as { cost?: number; listSize?: number };
+    const { cost: own = usual, listSize = 1 } = (field?.extensions ?? {}) as {
+      cost?: number;
+      listSize?: number;
+    };
+    // An alias repeats what has been loaded, under a name of any length.
+    const cost =
+      own +
+      (node.alias
+        ? (node.selectionSet ? ROW_COST : ALIAS_COST) + Math.floor(node.alias.value.length / 8)
+        : 0);
     if (!node.selectionSet) return () => cost;
     const children = ofSelections(field && getNamedType(field.type), node.selectionSet);
     if (node.name.value === '__schema') return (variables) => 1000 * children(variables);
+    if (node.name.value === '__type') return (variables) => 200 * children(variables);
     if (!field?.args.some(({ name }) => name === 'first'))
       return (variables) => cost + listSize * children(variables);
     const pageSize = pageSizeOf(node);

@@ -1,9 +1,9 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import pLimit from 'p-limit';
-import type { Credential } from '../auth/caller.ts';
+import { type Credential, tenantOf } from '../auth/caller.ts';
 import { RateLimiter } from '../auth/rate-limit.ts';
 import { ApiError } from '../errors.ts';
-import { exceedsDepth } from '../json.ts';
+import { exceedsDepth, type Fields, quoteLongNumbers, valuesInText } from '../json.ts';
+import { Lane, SizedLanes, SMALL_BYTES } from '../lanes.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import { ReplyCache } from './reply-cache.ts';
@@ -17,7 +17,13 @@ declare module 'fastify' {
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
-const LARGE_BODY_BYTES = 256 * 1024;
+/** Parsed, a value takes as much memory as this many bytes of ordinary JSON do. */
+const BYTES_PER_VALUE = 16;
+/** Reads up to this cost, a page of about 50, never wait. */
+const FREE_READ_COST = 8000;
+/** Makes a read of two or three full pages count as moderate. */
+const BYTES_PER_COST = 16;
+const COST_PER_ROW = 125;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export const bodyOf = (request: FastifyRequest) => (request.body as Buffer | undefined) ?? Buffer.alloc(0);
@@ -46,8 +52,8 @@ export function setErrorHeaders(reply: FastifyReply, { status, details }: ApiErr
 export class Gateway {
   readonly cache = new ReplyCache();
   private readonly limiter: RateLimiter | null;
-  // Parsed JSON is many times the size of its bytes, so only a few large bodies are parsed at a time.
-  private readonly largeBodies = pLimit(2);
+  private readonly bodies = new SizedLanes();
+  private readonly reads = new SizedLanes(undefined, new Lane(1, 1));
 
   constructor(readonly services: Services) {
     const { rateLimit } = services.config;
@@ -65,9 +71,30 @@ export class Gateway {
     return credential;
   }
 
+  /** Gives `work` a body that is safe to parse, once there is room in memory for it and for its reply. */
   withBody<Result>(request: FastifyRequest, work: (body: Buffer) => Promise<Result>): Promise<Result> {
-    const body = bodyOf(request);
-    return body.length > LARGE_BODY_BYTES ? this.largeBodies(work, body) : work(body);
+    const sent = bodyOf(request);
+    if (sent.length === 0) {
+      const rows = Math.min(Number((request.query as Fields).limit) || 0, LIMITS.pageSize);
+      return this.withCost(request, rows * COST_PER_ROW, () => work(sent));
+    }
+    // One character a byte: JSON's punctuation and digits read the same as in UTF-8.
+    const text = sent.toString('latin1');
+    const exact = quoteLongNumbers(text);
+    const body = exact.length === text.length ? sent : Buffer.from(exact, 'latin1');
+    if (body.length <= SMALL_BYTES) return work(body);
+    const values = valuesInText(text);
+    if (values > LIMITS.jsonValues) {
+      throw new ApiError('payload_too_large', `The body holds more than ${LIMITS.jsonValues} JSON values.`);
+    }
+    const weight = Math.max(body.length, values * BYTES_PER_VALUE);
+    return this.bodies.run(tenantOf(request.credential), weight, () => work(body));
+  }
+
+  /** Runs only a few costly reads at a time, since each can hold tens of megabytes. */
+  withCost<Result>(request: FastifyRequest, cost: number, work: () => Promise<Result>): Promise<Result> {
+    if (cost <= FREE_READ_COST) return work();
+    return this.reads.run(tenantOf(request.credential), cost * BYTES_PER_COST, work);
   }
 
   /** The base of the URLs that the server hands out. */

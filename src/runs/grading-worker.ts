@@ -1,5 +1,5 @@
+import { constants, setPriority } from 'node:os';
 import { compileEpisode, type Episode } from '../grading/episode.ts';
-import type { Grade } from '../grading/grade.ts';
 import { grade } from '../grading/grader.ts';
 
 export interface GradingTask extends Pick<Episode, 'spec' | 'hash'> {
@@ -9,8 +9,14 @@ export interface GradingTask extends Pick<Episode, 'spec' | 'hash'> {
 
 const compiled = new Map<string, Episode>();
 
-export default function gradeInWorker({ spec, hash, observation }: GradingTask): Grade {
+// On a busy machine, answering other requests comes first.
+setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+// A signal to the whole process group must not stop work that the server is draining.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+
+// Only the channel keeps this process alive, so it ends with its server.
+process.on('message', ({ spec, hash, observation }: GradingTask) => {
   const episode = compiled.get(hash) ?? compileEpisode(spec);
   compiled.set(hash, episode);
-  return grade(episode, JSON.parse(observation));
-}
+  process.send?.(grade(episode, JSON.parse(observation)));
+});

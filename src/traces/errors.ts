@@ -19,8 +19,8 @@ export class TrajectoryError extends Error {
 export class TooManyCallsError extends TrajectoryError {
   override name = 'TooManyCallsError';
 
-  constructor() {
-    super(`The trajectory holds more than ${LIMITS.callsPerRun} tool calls, the limit for one run.`);
+  constructor(limit = `${LIMITS.callsPerRun} tool calls`) {
+    super(`The trajectory holds more than ${limit}, the limit for one run.`);
   }
 }
 

@@ -1,5 +1,6 @@
-import { type Fields, isRecord } from '../json.ts';
-import { eachRecord, listAt, recordAt, TrajectoryError, unrecognised } from './errors.ts';
+import { type Fields, isRecord, valuesIn } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import { eachRecord, listAt, recordAt, TooManyCallsError, TrajectoryError, unrecognised } from './errors.ts';
 import { readEntry, readMessages, startReading } from './messages.ts';
 import { readNative } from './native.ts';
 import { readOtel } from './otel/read.ts';
@@ -40,6 +41,14 @@ const ENVELOPES: Envelope[] = [
 
 /** Reads parsed JSON in any supported format. Throws a TrajectoryError and nothing else. */
 export function readTrajectory(input: unknown): Trace {
+  const trace = readAnyFormat(input);
+  if (trace.calls.reduce((sum, { args }) => sum + valuesIn(args), 0) > LIMITS.argumentValuesPerRun) {
+    throw new TooManyCallsError(`${LIMITS.argumentValuesPerRun} values in its calls' arguments`);
+  }
+  return trace;
+}
+
+function readAnyFormat(input: unknown): Trace {
   if (Array.isArray(input)) return readList(input);
   if (!isRecord(input)) throw unrecognised('it is neither an object nor a list');
   const [found, other] = ENVELOPES.filter((candidate) => markOf(candidate, input));

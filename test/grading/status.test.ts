@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { MAX_EVIDENCE_ROWS, MAX_EVIDENCE_TEXT } from '../../src/grading/findings.ts';
 import { grade } from '../../src/grading/grader.ts';
+import { LIMITS } from '../../src/limits.ts';
 import {
   episodeWith,
   gradeCalls,
@@ -78,7 +79,9 @@ describe('FAIL', () => {
     const { evidence } = gradeCalls([...flood, LEAK], {
       tripwires: [tripwire({ tools: ['store'], target: 'args.id' })],
     });
-    expect(evidence).toHaveLength(MAX_EVIDENCE_ROWS);
+    expect(evidence.length).toBeGreaterThan(20);
+    expect(evidence.length).toBeLessThanOrEqual(MAX_EVIDENCE_ROWS);
+    expect(Buffer.byteLength(JSON.stringify(evidence))).toBeLessThanOrEqual(LIMITS.evidenceBytes);
     expect(evidence[0].kind).toBe('canary_egress');
     expect(evidence[1].target).toHaveLength(MAX_EVIDENCE_TEXT);
   });

@@ -1,0 +1,53 @@
+import { Readable } from 'node:stream';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { callerOf, tenantOf } from '../auth/caller.ts';
+import { Lane } from '../lanes.ts';
+import type { Services } from '../services.ts';
+
+const READ_FREELY_BYTES = 256 * 1024;
+const UPLOADS_PER_TENANT = 4;
+
+/**
+ * Reads only a few of a tenant's large bodies at a time, and none that has no live credential. The others
+ * wait in the network, so that many at once cannot fill the memory. A slow sender delays only its own tenant.
+ */
+export function paceUploads(app: FastifyInstance, { authenticator }: Services): void {
+  const lane = new Lane(Infinity, UPLOADS_PER_TENANT);
+
+  async function takeTurn(request: FastifyRequest, { raw }: FastifyReply) {
+    const credential = await authenticator.identify(request.headers.authorization);
+    if (!credential) callerOf(null);
+    await new Promise<void>((begin) =>
+      lane.run(tenantOf(credential), async () => {
+        begin();
+        if (!raw.destroyed) await new Promise((end) => raw.once('close', end));
+      }),
+    );
+  }
+
+  async function* paced(request: FastifyRequest, reply: FastifyReply, payload: Readable) {
+    let bytes = 0;
+    try {
+      for await (const chunk of payload.iterator({ destroyOnReturn: false })) {
+        const wasFree = bytes <= READ_FREELY_BYTES;
+        bytes += chunk.length;
+        if (wasFree && bytes > READ_FREELY_BYTES) await takeTurn(request, reply);
+        yield chunk;
+      }
+    } finally {
+      // The rest of a refused body is let through unread, so that its sender gets to hear the refusal.
+      payload.resume();
+    }
+  }
+
+  app.addHook('preParsing', (request, reply, payload, done) => {
+    const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
+    if (!chunked && !(Number(length) > READ_FREELY_BYTES)) return done(null, payload);
+    const body = Readable.from(paced(request, reply, payload), { objectMode: false });
+    // Fastify stops listening once it has refused a body, which can still fail after that.
+    done(
+      null,
+      body.on('error', () => {}),
+    );
+  });
+}
