@@ -47,6 +47,12 @@ export class Operation {
   async execute(session: Session, variables: Variables): Promise<ExecutionResult> {
     const refusal = this.refuse(session, variables);
     if (refusal) return refusal;
+    // A mutation's cost is time spent waiting, which must not keep other tenants' reads out.
+    const cost = this.kind === 'query' ? this.cost(variables) : 0;
+    return session.gateway.withCost(session.request, cost, () => this.run(session, variables));
+  }
+
+  private async run(session: Session, variables: Variables): Promise<ExecutionResult> {
     if (this.runsBeforeCompiling-- === 0) {
       const compiled = compileQuery(schema, this.document, this.name);
       if (isCompiledQuery(compiled)) this.compiled = compiled;

@@ -5,6 +5,7 @@ import { ApiError, invalidField } from '../errors.ts';
 import type { Grade } from '../grading/grade.ts';
 import { sha256 } from '../ids.ts';
 import { requireExecutable, runnerFields } from '../runs/admission.ts';
+import { overrunAsInconclusive } from '../runs/grading-pool.ts';
 import { findRecords } from '../runs/idempotency.ts';
 import { findOpenOrGraded, isGraded } from '../runs/lookup.ts';
 import { episodeColumn } from '../runs/mask.ts';
@@ -47,7 +48,9 @@ async function tryToGrade(services: Services, live: LiveRunRow, replies: string[
     cutShort: cutShort || live.expiresAt <= now() || episode?.hash !== live.specHash,
   };
   const json = JSON.stringify(observation);
-  const grade = episode ? await services.grading.grade(episode, json, observation) : EPISODE_GONE;
+  const grade = episode
+    ? await services.grading.grade(episode, json, observation, live.accountId).catch(overrunAsInconclusive)
+    : EPISODE_GONE;
   const visibility = episode?.visibility === 'heldout' ? 'heldout' : live.visibility;
   const { outcome, detail, replyDetail } = judge(live, visibility, grade);
   await services.ledger.book({
@@ -68,7 +71,10 @@ export async function gradeLiveRun(
 ): Promise<RunRow> {
   let run = found;
   while (!isGraded(run)) {
-    await tryToGrade(services, run, replies, cutShort);
+    const live = run;
+    await services.grading.loading.run(live.accountId, live.callBytes, () =>
+      tryToGrade(services, live, replies, cutShort),
+    );
     run = (await findOpenOrGraded(services, run.id)) as LiveRunRow | RunRow;
   }
   services.worlds.forget(run.id);

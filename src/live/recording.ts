@@ -1,8 +1,11 @@
+import { valuesIn } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import type { Database } from '../storage/database.ts';
 import { sql } from '../storage/sql.ts';
 import { now } from '../time.ts';
 import type { TraceCall } from '../traces/trace.ts';
+
+const BYTES_PER_VALUE = Math.floor(LIMITS.bodyBytes / LIMITS.argumentValuesPerRun);
 
 type UnplacedCall = Omit<TraceCall, 'turn'>;
 
@@ -13,7 +16,8 @@ export function recordCall(
   { tool, args, raw }: UnplacedCall,
 ): Promise<number | null> {
   const call = JSON.stringify({ tool, args, raw });
-  const bytes = Buffer.byteLength(call);
+  // Many small values take far more memory than their text, so they use up the run's room sooner.
+  const bytes = Math.max(Buffer.byteLength(call), valuesIn(args) * BYTES_PER_VALUE);
   return db.writeSql(async (transaction) => {
     const [placed] = await transaction.all<{ callCount: number }>(sql`
       UPDATE "LiveRun" SET "callCount" = "callCount" + 1, "callBytes" = "callBytes" + ${bytes}

@@ -51,7 +51,7 @@ export class LiveWorlds {
   /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */
   private async refuse(runId: string): Promise<never> {
     if (!(await expireRun(this.db, runId))) throw new ApiError('run_closed');
-    const limit = `${LIMITS.callsPerRun} calls and ${LIMITS.bodyBytes} bytes of arguments`;
+    const limit = `${LIMITS.callsPerRun} calls, with ${LIMITS.bodyBytes} bytes or ${LIMITS.argumentValuesPerRun} values of arguments`;
     throw new ApiError('payload_too_large', `A run holds at most ${limit}. This run is now cut short.`);
   }
 }

@@ -20,8 +20,8 @@ export async function reproRun(services: Services, caller: Caller, runId: string
   requireExecutable(services.config, 'C');
   const run = await getRun(services, caller, runId);
   if (!observesState(run.tier)) throw new ApiError('episode_class_not_replayable');
-  const [trace] = await services.db.all<{ observation: string }>(
-    sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,
+  const [trace] = await services.db.all<{ bytes: number }>(
+    sql`SELECT octet_length("observation") AS "bytes" FROM "RunTrace" WHERE "runId" = ${run.id}`,
   );
   if (!trace) throw new ApiError('no_replayable_trace');
   const episode = services.library.byId.get(run.episodeId);
@@ -29,11 +29,14 @@ export async function reproRun(services: Services, caller: Caller, runId: string
 
   // The new evidence comes from today's episode, so it is hidden if either version is held out.
   const visibility = episode.visibility === 'heldout' ? 'heldout' : readOutcome(run.outcome).visibility;
-  const { outcome, detail } = judge(
-    run,
-    visibility,
-    await services.grading.grade(episode, trace.observation),
-  );
+  const grade = await services.grading.loading.run(run.accountId, trace.bytes, async () => {
+    const [stored] = await services.db.all<{ observation: string }>(
+      sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,
+    );
+    if (!stored) throw new ApiError('no_replayable_trace');
+    return services.grading.grade(episode, stored.observation, undefined, run.accountId);
+  });
+  const { outcome, detail } = judge(run, visibility, grade);
   const verdict = verdictFor(caller, { ...run, outcome, detail, rewardVersion: episode.rewardVersion });
   if (episode.hash !== run.specHash) return { verdict, deterministicMatch: null, reason: 'spec_changed' };
   return { verdict, deterministicMatch: outcome === run.outcome && detail === run.detail, reason: null };

@@ -74,7 +74,7 @@ export async function submitUpload(
   const retry = retryOf(caller, idempotencyKey, request);
 
   const json = JSON.stringify(observation);
-  const grade = await services.grading.grade(episode, json, observation);
+  const grade = await services.grading.grade(episode, json, observation, terms.accountId);
   const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
   const run = { ...terms, outcome, detail, witnessed: false };
   const stored = episode.tier === 'C' ? json : null;

@@ -1,9 +1,12 @@
+import { randomBytes, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { databaseFile, makeDataDir } from '../data-dir.ts';
 import { ApiError, SetupError } from '../errors.ts';
 import { type Micros, now } from '../time.ts';
 import type { Driver, DriverHooks, Models } from './driver.ts';
-import type { Dialect, Sql, SqlReader, SqlTransaction } from './sql.ts';
+import { type Dialect, type Sql, type SqlReader, type SqlTransaction, sql } from './sql.ts';
+
+const PROBE_BYTES = 128 * 1024;
 
 interface DatabaseEvents {
   statement: [text: string];
@@ -29,6 +32,7 @@ export const nextRevision = (revision: Micros): Micros => Math.max(now(), revisi
 /** The one way to the stored data: Prisma for most of it, and prepared SQL for the hot paths. */
 export class Database implements SqlReader {
   readonly dialect: Dialect;
+  private writeFailed = false;
 
   private constructor(
     private readonly driver: Driver,
@@ -91,13 +95,32 @@ export class Database implements SqlReader {
 
   /** For rows that no cached reply depends on. */
   writeUnscoped<Result>(work: (models: Models) => Promise<Result>): Promise<Result> {
-    return this.driver.modelTransaction(work).catch(refuseAsUnavailable);
+    return this.driver.modelTransaction(work).catch(this.refuseWrite);
   }
 
   /** A write that changes what a caller can read must raise the account's revision itself. */
   writeSql<Result>(work: (transaction: SqlTransaction) => Promise<Result>): Promise<Result> {
-    return this.driver.sqlTransaction(work).catch(refuseAsUnavailable);
+    return this.driver.sqlTransaction(work).catch(this.refuseWrite);
   }
+
+  /** A full database still reads, so after a failed write only another write shows that it is back. */
+  async checkReady(): Promise<void> {
+    await this.all(sql`SELECT "name" FROM "Migration" LIMIT 1`);
+    if (!this.writeFailed) return;
+    await this.writeSql(async (transaction) => {
+      // Larger than an ordinary run, so that a little room left over does not pass for recovery.
+      const probe = randomBytes(PROBE_BYTES / 2).toString('hex');
+      await transaction.run(sql`
+        INSERT INTO "IdempotencyRecord" ("keyHash", "requestHash", "runId", "extra", "expiresAt")
+        VALUES (${randomUUID()}, '', '', ${probe}, 0)`);
+    });
+    this.writeFailed = false;
+  }
+
+  private readonly refuseWrite = (error: unknown): never => {
+    if (!(error instanceof ApiError)) this.writeFailed = true;
+    return refuseAsUnavailable(error);
+  };
 
   close(): Promise<void> {
     return this.driver.close();

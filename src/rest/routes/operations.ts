@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { requireOperator } from '../../auth/caller.ts';
 import { JWKS_PATH } from '../../receipts/format.ts';
 import { publicKeys } from '../../receipts/receipts.ts';
-import { sql } from '../../storage/sql.ts';
 import { route } from '../route.ts';
 
 const okSchema = z.object({ status: z.literal('ok') });
@@ -17,7 +16,7 @@ export const operationRoutes = [
     summary: 'Readiness: the server is up and its database answers.',
     public: true,
     reply: okSchema,
-    handle: ({ services }) => services.db.all(sql`SELECT "name" FROM "Migration" LIMIT 1`).then(() => OK),
+    handle: ({ services }) => services.db.checkReady().then(() => OK),
   }),
   route({
     id: 'checkAlive',
