@@ -14,7 +14,7 @@ export function listenForAnnouncements(connection: pg.ClientConfig, hooks: Drive
     const attempt = new pg.Client(connection);
     client = attempt;
     attempt.on('notification', ({ payload }) => hooks.onAnnouncement(payload));
-    attempt.on('error', hooks.onError);
+    attempt.on('error', (error) => stopped || hooks.onError(error));
     attempt.once('end', () => {
       if (!stopped) retry = setTimeout(connect, RECONNECT_MS);
     });
@@ -24,15 +24,15 @@ export function listenForAnnouncements(connection: pg.ClientConfig, hooks: Drive
       hooks.onAnnouncement();
     } catch (error) {
       if (!stopped) hooks.onError(error);
-      await attempt.end();
+      attempt.connection.stream.destroy();
     }
   }
 
-  const connecting = connect();
-  return async () => {
+  connect();
+  return () => {
     stopped = true;
     clearTimeout(retry);
-    await connecting;
-    await client.end();
+    // Not a polite goodbye, which a frozen server would never answer.
+    client.connection.stream.destroy();
   };
 }

@@ -40,7 +40,7 @@ function openPool(connection: pg.PoolConfig, settings: string[], hooks: DriverHo
   const pool = new pg.Pool({
     max: 8,
     idleTimeoutMillis: 300_000,
-    query_timeout: 30_000,
+    query_timeout: 15_000,
     options,
     ...connection,
   });
@@ -125,7 +125,8 @@ export async function openPostgres(url: string, hooks: DriverHooks): Promise<Dri
       }
     },
     async close() {
-      await Promise.all([stopListening(), prisma.$disconnect()]);
+      stopListening();
+      await prisma.$disconnect();
       await Promise.all([hotPool.end(), modelPool.end()]);
     },
   };
