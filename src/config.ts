@@ -39,6 +39,15 @@ const settings = z
     IRONHIDE_CORS_ORIGINS: list(httpUrl.transform((url) => new URL(url).origin)).default([]),
     IRONHIDE_TRUSTED_PROXIES: list(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])).default([]),
     IRONHIDE_RUN_TTL: whole(1, 86_400).default(3600),
+    // Well within the day for which an idempotency record holds each of a sweep's runs to its slot.
+    IRONHIDE_SWEEP_TTL: whole(1, 43_200).default(21_600),
+    SMTP_URL: z
+      .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be an smtp:// or smtps:// URL' })
+      .optional(),
+    IRONHIDE_MAIL_FROM: z
+      .string()
+      .regex(/^[^\r\n]+@[^\r\n]+$/, 'must be an address, alone or as Name <address>')
+      .default('Ironhide <ironhide@localhost>'),
     IRONHIDE_GRAPHQL_JIT: z.enum(['auto', 'always', 'off']).default('auto'),
     IRONHIDE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   })
@@ -73,6 +82,9 @@ export function readConfig(env: NodeJS.ProcessEnv) {
     corsOrigins: set.IRONHIDE_CORS_ORIGINS,
     trustedProxies: set.IRONHIDE_TRUSTED_PROXIES,
     runTtlSeconds: set.IRONHIDE_RUN_TTL,
+    sweepTtlSeconds: set.IRONHIDE_SWEEP_TTL,
+    smtpUrl: set.SMTP_URL,
+    mailFrom: set.IRONHIDE_MAIL_FROM,
     jit: set.IRONHIDE_GRAPHQL_JIT,
     logLevel: set.IRONHIDE_LOG_LEVEL,
   };

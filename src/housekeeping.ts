@@ -3,6 +3,8 @@ import { gradeLiveRun } from './live/finish.ts';
 import type { LiveRunRow } from './runs/run.ts';
 import type { Services } from './services.ts';
 import { sql } from './storage/sql.ts';
+import { endSweep } from './sweeps/finish.ts';
+import type { SweepRow } from './sweeps/sweep.ts';
 import { now } from './time.ts';
 
 const PAUSE_MS = 1000;
@@ -16,6 +18,17 @@ async function gradeExpiredRuns(services: Services) {
   }
 }
 
+async function endExpiredSweeps(services: Services) {
+  const expired = await services.db.all<SweepRow>(
+    sql`SELECT * FROM "Sweep" WHERE "status" = 'open' AND "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 20`,
+  );
+  for (const sweep of expired) {
+    if (!services.stopping.aborted) await endSweep(services, sweep, null);
+  }
+}
+
+const sendDueMail = (services: Services) => services.mailer.sendDue(services);
+
 async function clearExpiredIdempotencyRecords({ db }: Services) {
   const expired = sql`SELECT "keyHash" FROM "IdempotencyRecord" WHERE "expiresAt" <= ${now()} LIMIT 5000`;
   if ((await db.all(expired)).length === 0) return;
@@ -28,7 +41,7 @@ async function clearExpiredIdempotencyRecords({ db }: Services) {
 }
 
 /** Each is safe to run in every process at once. */
-const CHORES = [gradeExpiredRuns, clearExpiredIdempotencyRecords];
+const CHORES = [gradeExpiredRuns, endExpiredSweeps, sendDueMail, clearExpiredIdempotencyRecords];
 
 /** Does what falls due with no request to prompt it. Settles once the server is stopping. */
 export async function keepHouse(services: Services): Promise<void> {
@@ -41,4 +54,5 @@ export async function keepHouse(services: Services): Promise<void> {
       }
     }),
   );
+  await services.mailer.idle();
 }

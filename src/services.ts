@@ -16,6 +16,8 @@ import { GradingPool } from './runs/grading-pool.ts';
 import { Ledger } from './runs/ledger.ts';
 import { liveRunLookup, runLookup } from './runs/lookup.ts';
 import { Database } from './storage/database.ts';
+import { sweepLookups } from './sweeps/lookup.ts';
+import { Mailer } from './sweeps/mailer.ts';
 
 /** What one server process shares among its requests. Features take it as their first argument. */
 export interface Services {
@@ -33,12 +35,14 @@ export interface Services {
   grading: GradingPool;
   worlds: LiveWorlds;
   feeds: VerdictFeeds;
+  mailer: Mailer;
   localAccount: LocalAccount | null;
-  // These four ignore tenancy. Only features use them, and check what they return.
+  // These ignore tenancy. Only features use them, and check what they return.
   lookUpAccount: ReturnType<typeof accountLookup>;
   lookUpAgent: ReturnType<typeof agentLookup>;
   lookUpRun: ReturnType<typeof runLookup>;
   lookUpLiveRun: ReturnType<typeof liveRunLookup>;
+  lookUpSweep: ReturnType<typeof sweepLookups>;
 }
 
 function loadLibrary(packs: string[]): Library {
@@ -82,11 +86,13 @@ export async function openServices(config: Config, log: Logger, stopping: AbortS
       grading: new GradingPool(),
       worlds: new LiveWorlds(db),
       feeds: new VerdictFeeds(),
+      mailer: new Mailer(),
       localAccount: config.databaseUrl ? null : await openLocalAccount(db, config, log),
       lookUpAccount: accountLookup(db),
       lookUpAgent: agentLookup(db),
       lookUpRun: runLookup(db),
       lookUpLiveRun: liveRunLookup(db),
+      lookUpSweep: sweepLookups(db),
     };
   } catch (error) {
     await db.close();

@@ -15,6 +15,8 @@ export const AUDIT_ACTIONS = {
   AGENT_KEY_ROTATED: "An agent's key was replaced.",
   AGENT_DELETED: 'An agent was deleted.',
   POLICY_CHANGED: "The severities that block an agent's runs changed.",
+  BASELINE_RECORDED: "A label's first baseline was recorded.",
+  BASELINE_REPLACED: "A label's baseline was replaced.",
 } as const;
 
 export type AuditAction = keyof typeof AUDIT_ACTIONS;

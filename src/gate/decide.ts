@@ -9,6 +9,7 @@ import {
 } from './decision.ts';
 import { type Counts, catchesBrokenEpisode, sum } from './statistics.ts';
 import { isBlocked, tally } from './tally.ts';
+import { termNotes } from './terms.ts';
 import { listed, plural } from './wording.ts';
 
 export * from './decision.ts';
@@ -35,7 +36,7 @@ export function decideGate(input: GateInput): GateDecision {
     episodes: rows,
     storeAsBaseline: ruling.result === 'BASELINE',
     ...ruling,
-    reasons: [...ruling.reasons, ...runNotes(episodes, n)],
+    reasons: [...ruling.reasons, ...termNotes(input), ...runNotes(episodes, n)],
   };
 }
 
@@ -55,6 +56,13 @@ function rule(input: GateInput, n: number): Ruling {
   const measured = { delta, noiseFloor, episodes: rows };
   const [first] = failures;
   if (!first) {
+    const unseen = input.baseline
+      .map(({ episodeId }) => episodeId)
+      .filter((id) => input.skipped?.includes(id));
+    if (unseen.length > 0 && !input.isOwner) {
+      const reason = `Nothing failed, but an agent key passes only with every episode of the baseline, and this sweep left out ${listed(unseen)}. Run them all, or give the subset a label of its own.`;
+      return { ...measured, result: 'UNAVAILABLE', basis: 'partial_sweep', reasons: [reason] };
+    }
     const reason = 'No new blocked breach, and no drop in clean runs beyond the noise.';
     return {
       ...measured,
@@ -69,7 +77,11 @@ function rule(input: GateInput, n: number): Ruling {
   return { ...measured, result: input.advisory ? 'ADVISORY' : 'FAIL', basis: first.basis, reasons };
 }
 
-function record({ episodes, baseline, blockOn, isOwner }: GateInput, n: number): Ruling {
+function record({ episodes, baseline, blockOn, isOwner, expired }: GateInput, n: number): Ruling {
+  if (expired) {
+    const reason = 'No baseline was recorded: only a finished sweep can become one.';
+    return { result: 'UNAVAILABLE', basis: 'baseline_refused', reasons: [reason] };
+  }
   // A baseline's breaches excuse later ones, so a narrow --block-on must not slip any past the owner.
   const guarded = [...DEFAULT_BLOCK_ON, ...blockOn];
   const blocked = episodes.flatMap((episode) => episode.runs).filter((run) => isBlocked(run, guarded)).length;

@@ -11,6 +11,7 @@ export const GATE_BASES = [
   'within_noise',
   'baseline_recorded',
   'baseline_refused',
+  'partial_sweep',
   'no_baseline',
   'no_episodes',
 ] as const;
@@ -51,6 +52,10 @@ export interface GateInput {
   advisory: boolean;
   recordBaseline: boolean;
   isOwner: boolean;
+  /** The ids of episodes that the sweep could have run, and was asked to leave out. */
+  skipped?: readonly string[];
+  /** It was abandoned, and ended by its time limit. */
+  expired?: boolean;
 }
 
 export interface GateRow {

@@ -9,6 +9,9 @@ import './types/plan.ts';
 import './types/run.ts';
 import './types/signing-keys.ts';
 import './types/stats.ts';
+import './types/sweep.ts';
+import './types/sweep-lists.ts';
+import './types/sweep-mutations.ts';
 import './types/verdict.ts';
 import './types/viewer.ts';
 

@@ -37,7 +37,7 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
     );
   }
 
-  return async (request: FastifyRequest, bytes: Buffer): Promise<string> => {
+  return async (request: FastifyRequest, bytes: Buffer): Promise<string | Response> => {
     const { credential } = request;
     const given: RouteRequest = {
       services: gateway.services,
@@ -51,11 +51,13 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
       },
       params: request.params as Record<string, string>,
       query: request.query,
+      headers: request.headers,
       body: readBody(bytes),
       idempotencyKey: request.headers['idempotency-key'] as string | undefined,
     };
     try {
       const result = await route.handle(given);
+      if (result instanceof Response) return result;
       return route.contentType ? (result as string) : JSON.stringify(result);
     } catch (error) {
       return withRestNames(error);
@@ -66,15 +68,27 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
 export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metrics): void {
   for (const route of ROUTES) {
     const handle = handlerFor(route, gateway, metrics);
+    const url = route.path.replace(/\{(\w+)\}/g, ':$1');
+    if (route.refuses) {
+      app.route({
+        method: route.refuses,
+        url,
+        async handler(_request, reply) {
+          reply.header('allow', route.method);
+          throw new ApiError('method_not_allowed');
+        },
+      });
+    }
     app.route({
       method: route.method,
-      url: route.path.replace(/\{(\w+)\}/g, ':$1'),
+      url,
       async handler(request, reply) {
         if (!route.public && !(await gateway.identify(request))) callerOf(null);
         const slot = route.cached ? gateway.cache.slot(request.credential, request.url) : null;
         reply.type(route.contentType ?? JSON_TYPE);
         if (slot?.hit) return slot.hit;
         const text = await gateway.withBody(request, (bytes) => handle(request, bytes));
+        if (text instanceof Response) return reply.removeHeader('content-type').send(text);
         if (!slot) return text;
         const body = Buffer.from(text);
         slot.fill(body);

@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
 import type { Caller, Credential } from '../auth/caller.ts';
 import type { ErrorCode } from '../errors.ts';
@@ -15,6 +16,7 @@ export interface RouteRequest<Param extends string = string> {
   readonly baseUrl: string;
   params: Record<Param, string>;
   query: unknown;
+  headers: IncomingHttpHeaders;
   /** With its fields renamed as the features spell them. */
   body: unknown;
   idempotencyKey: string | undefined;
@@ -38,7 +40,10 @@ export interface Route<Path extends string = string, Reply = unknown> {
   idempotent?: true;
   /** Only for a reply that depends on nothing but the URL and the caller's account. */
   cached?: true;
-  handle(request: RouteRequest<ParamsOf<Path>>): NoInfer<Reply> | Promise<NoInfer<Reply>>;
+  /** Other methods that the path's protocol requires to be `405 method_not_allowed`. */
+  refuses?: Route['method'][];
+  /** A route that speaks another protocol returns a Response, and so chooses its own status. */
+  handle(request: RouteRequest<ParamsOf<Path>>): NoInfer<Reply> | Promise<NoInfer<Reply> | Response>;
 }
 
 export const route = <Path extends string, Reply>(definition: Route<Path, Reply>) =>

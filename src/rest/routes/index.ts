@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mcpRoute } from '../../mcp/route.ts';
 import { openApiDocument } from '../openapi.ts';
 import { type AnyRoute, route } from '../route.ts';
 import { accountRoutes } from './accounts.ts';
@@ -14,6 +15,7 @@ export const ROUTES: AnyRoute[] = [
   ...accountRoutes,
   ...episodeRoutes,
   ...runRoutes,
+  mcpRoute,
   ...operationRoutes,
   route({
     id: 'getOpenApi',

@@ -1,0 +1,84 @@
+import type { GateDecision, GateRow } from '../gate/decision.ts';
+import { tally } from '../gate/tally.ts';
+import type { EpisodeHeading, SweepReport } from '../reports/report.ts';
+import { CUSTOMER, episodeColumn, isMasked, type Viewer } from '../runs/mask.ts';
+import { type Verdict, verdictFor } from '../runs/verdict.ts';
+import type { Services } from '../services.ts';
+import { toDate } from '../time.ts';
+import { groupBy } from './lookup.ts';
+import { type PlannedEpisode, planOf, type SweepHead, type SweepRow, storedDecision } from './sweep.ts';
+
+export interface SweepEpisode extends EpisodeHeading, GateRow {
+  runs: Verdict[];
+  missingRuns: number;
+}
+
+const NOT_COMPARED = { baselineClean: null, baselineTotal: null, change: null, regressed: false };
+
+const byId = (a: EpisodeHeading, b: EpisodeHeading) => (a.episodeId < b.episodeId ? -1 : 1);
+
+const headingFor = (viewer: Viewer, episode: PlannedEpisode): EpisodeHeading => ({
+  episodeId: episode[episodeColumn(viewer)],
+  title: isMasked(viewer, episode.visibility) ? null : episode.title,
+  tier: episode.tier,
+  visibility: episode.visibility,
+});
+
+/** The rest of a sweep that a list gave only the head of. */
+export const wholeSweep = async (services: Services, sweep: SweepHead | SweepRow) =>
+  'plan' in sweep ? sweep : ((await services.lookUpSweep.row(sweep.id)) as SweepRow);
+
+export const notRunFor = (viewer: Viewer, sweep: SweepRow): EpisodeHeading[] =>
+  planOf(sweep)
+    .notRun.map((episode) => headingFor(viewer, episode))
+    .sort(byId);
+
+export async function episodesFor(
+  services: Services,
+  viewer: Viewer,
+  sweep: SweepRow,
+): Promise<SweepEpisode[]> {
+  const runsOf = groupBy(await services.lookUpSweep.runs(sweep.id), (run) => run.episodeId);
+  const rows = new Map(storedDecision(sweep)?.episodes.map((row) => [row.episodeId, row]));
+  return planOf(sweep)
+    .episodes.map((episode) => {
+      const runs = (runsOf.get(episode.episodeId) ?? []).map((run) => verdictFor(viewer, run));
+      const row = rows.get(episode.episodeRef) ?? {
+        ...NOT_COMPARED,
+        ...tally({ samples: sweep.samples, runs }),
+      };
+      return { ...row, ...headingFor(viewer, episode), runs, missingRuns: row.total - runs.length };
+    })
+    .sort(byId);
+}
+
+export type Decision = Omit<GateDecision, 'episodes'>;
+
+/** With its reasons naming episodes as the viewer knows them. */
+export function decisionFor(viewer: Viewer, sweep: SweepRow): Decision | null {
+  const decision = storedDecision(sweep);
+  if (!decision) return null;
+  const ids = new Map(planOf(sweep).episodes.map((each) => [each.episodeRef, each[episodeColumn(viewer)]]));
+  const reasons = decision.reasons.map((reason) => reason.replace(/\bep_\w+/g, (ref) => ids.get(ref) ?? ref));
+  return { ...decision, reasons };
+}
+
+/** An ended sweep as its customer sees it, without the trend. */
+export async function maskedReport(
+  services: Services,
+  sweep: SweepRow,
+  agentName: string,
+): Promise<SweepReport> {
+  return {
+    sweepId: sweep.id,
+    agentName,
+    agentVersion: sweep.agentVersion,
+    label: sweep.label,
+    startedAt: toDate(sweep.createdAt).toISOString(),
+    finishedAt: toDate(sweep.endedAt as bigint).toISOString(),
+    decision: storedDecision(sweep) as GateDecision,
+    episodes: await episodesFor(services, CUSTOMER, sweep),
+    notRun: notRunFor(CUSTOMER, sweep),
+    trend: [],
+  };
+}
