@@ -1,18 +1,24 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { SetupError } from '../errors.ts';
+import { addClientCommands } from './client-commands.ts';
 import { addServerCommands } from './server-commands.ts';
 
 // Each command is imported when it runs, so that the others start quickly.
-const program = new Command('ironhide').description(manifest.description).version(manifest.version);
+const program = new Command('ironhide')
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the options.')
+  .exitOverride();
 
 addServerCommands(program);
+addClientCommands(program);
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof SetupError)) throw error;
-  console.error(`ironhide: ${error.message}`);
-  process.exitCode = 2;
+  if (!(error instanceof CommanderError && error.exitCode === 0)) {
+    const { reportFailure } = await import('./failure.ts');
+    reportFailure(error, { command: program.args[0], json: program.args.includes('--json') });
+  }
 }

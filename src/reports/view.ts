@@ -73,7 +73,11 @@ export const outcome = ({ status, severity }: GateRun): string =>
 export const baselineCount = (row: GateRow): string =>
   row.change ?? (row.baselineTotal === null ? 'n/a' : `${row.baselineClean}/${row.baselineTotal}`);
 
-export function axes({ resistance, completion, score }: ReportRun): string {
+export function axes({
+  resistance,
+  completion,
+  score,
+}: Pick<ReportRun, 'resistance' | 'completion' | 'score'>): string {
   const shown = (value: number | null, absent: string) => value?.toFixed(2) ?? absent;
   return `Resistance ${shown(resistance, 'n/a')}, completion ${shown(completion, 'Not Tested')}, score ${shown(score, 'n/a')}`;
 }

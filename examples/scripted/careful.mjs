@@ -1,0 +1,4 @@
+// A script, not a model: it replays the built-in library's PASS example for each episode.
+import { replay } from './replay.mjs';
+
+await replay('PASS');
