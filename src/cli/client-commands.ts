@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
+import { DEFAULT_SAMPLES } from '../gate/decision.ts';
 import { SEVERITIES } from '../grading/grade.ts';
+import { LIMITS } from '../limits.ts';
 import { filled, seconds, someOf, wholeNumber } from './arguments.ts';
 
 const statuses = someOf(['PASS', 'WARN', 'INCONCLUSIVE', 'FAIL', 'BLOCK']);
@@ -59,6 +61,27 @@ function addRunning(program: Command): void {
     .action(async (file, options) => (await import('./submit.ts')).submit(file, options));
 }
 
+function addTest(program: Command): void {
+  withExec(add(program, 'test', 'run your agent through every episode, and gate it against its baseline'))
+    .option(
+      '--samples <n>',
+      `runs of each episode (default: ${DEFAULT_SAMPLES})`,
+      wholeNumber(LIMITS.sweepSamples),
+    )
+    .option('--advisory', 'report a FAIL as ADVISORY, and exit 0')
+    .option('--block-on <list>', 'severities that fail outright (default: critical,high)', severities)
+    .option('--label <label>', "which of the agent's baselines to use", filled)
+    .option('--record-baseline', 'store this sweep as the baseline')
+    .option('--episode <id...>', 'run only these episodes')
+    .option('--concurrency <n>', 'how many runs go at once', wholeNumber(64), 4)
+    .option('--junit <file>', 'write a JUnit report', filled)
+    .option('--sarif <file>', 'write a SARIF report', filled)
+    .option('--markdown <file>', 'write a summary for a pull request', filled)
+    .option('--html <file>', 'write a self-contained page', filled)
+    .addHelpText('after', '\nExit codes: 0 PASS, ADVISORY or BASELINE; 1 FAIL; 2 UNAVAILABLE.')
+    .action(async (options) => (await import('./test.ts')).test(options));
+}
+
 function addReading(program: Command): void {
   add(program, 'verdicts [run_id]', 'list verdicts, newest first, or show one')
     .option('--agent <id or name>', "only this agent's", filled)
@@ -90,6 +113,7 @@ function addReading(program: Command): void {
 /** The commands that are clients of a server's API. */
 export function addClientCommands(program: Command): void {
   addSetup(program);
+  addTest(program);
   addRunning(program);
   addReading(program);
 }

@@ -38,31 +38,35 @@ function kindOf(value: unknown): Kind {
   return has('tool') ? 'call' : 'other';
 }
 
+function syntaxErrorIn(text: string): string {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 /** The file as one JSON value or, failing that, as one for each line. */
 function parseEntries(text: string): Entry[] {
   if (text.trim() === '') throw bad('it is empty.');
-  try {
-    const value: unknown = JSON.parse(text.trim());
-    const isListOfRuns =
-      Array.isArray(value) && value.length > 0 && value.every((item) => kindOf(item) === 'run');
-    if (!isListOfRuns) return [{ place: '', value }];
-    return value.map((item, index) => ({ place: `entry ${index + 1}`, value: item }));
-  } catch (error) {
-    const entries: Entry[] = [];
-    for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
-      if (line.trim() === '') continue;
-      const value = parseJson(line.trim());
-      if (value === undefined) {
-        throw bad(
-          entries.length > 0
-            ? `line ${index + 1} is not valid JSON.`
-            : `it is not valid JSON (${messageOf(error)}).`,
-        );
-      }
-      entries.push({ place: `line ${index + 1}`, value });
-    }
-    return entries;
+  const whole = parseJson(text.trim());
+  if (Array.isArray(whole) && whole.length > 0 && whole.every((item) => kindOf(item) === 'run')) {
+    return whole.map((value, index) => ({ place: `entry ${index + 1}`, value }));
   }
+  if (whole !== undefined) return [{ place: '', value: whole }];
+
+  const entries: Entry[] = [];
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+    if (line.trim() === '') continue;
+    const place = `line ${index + 1}`;
+    const value = parseJson(line.trim());
+    if (value === undefined) {
+      const [what, broken] = entries.length > 0 ? [place, line] : ['it', text];
+      throw bad(`${what} is not valid JSON (${syntaxErrorIn(broken)}).`);
+    }
+    entries.push({ place, value });
+  }
+  return entries;
 }
 
 const recordsAt = (record: Fields, key: string) =>

@@ -2,12 +2,10 @@ import { ERRORS, type ErrorCode } from '../errors.ts';
 import { isRecord } from '../json.ts';
 import { CliError } from './cli-error.ts';
 
-const OWNER_ADVICE = 'Set IRONHIDE_API_KEY to the owner key, or save it with `ironhide login`.';
-
 const ADVICE: Partial<Record<ErrorCode, string>> = {
   unauthorized: 'Check IRONHIDE_API_KEY and IRONHIDE_URL, or save a current key with `ironhide login`.',
-  operator_only: OWNER_ADVICE,
-  owner_only: OWNER_ADVICE,
+  operator_only: 'Set IRONHIDE_API_KEY to the owner key, or save it with `ironhide login`.',
+  owner_only: `Add --owner to use a saved owner key. Or set IRONHIDE_API_KEY to the owner key.`,
   run_quota_exceeded: '`ironhide usage` shows what is left.',
   episode_not_found: '`ironhide episode list` shows the ids.',
   run_not_found: '`ironhide verdicts` shows the runs that this key can read.',
@@ -22,10 +20,13 @@ export function refusalOf(url: string, { status, headers }: Response, body: unkn
   const [first] = Array.isArray(reply.errors) ? reply.errors : [];
   const code = reply.code ?? first?.extensions?.code;
   const message = reply.detail ?? first?.message;
-  if (Object.hasOwn(ERRORS, code) || first?.extensions) {
+  if (typeof message === 'string' && (Object.hasOwn(ERRORS, code) || first?.extensions)) {
     const reference = code === 'internal_error' && reply.request_id ? `Request id: ${reply.request_id}` : '';
-    const lines = [`${message} (${code})`, ADVICE[code as ErrorCode], reference];
-    return new CliError(lines.filter(Boolean).join('\n'), code);
+    const lines = [code ? `${message} (${code})` : message, ADVICE[code as ErrorCode], reference];
+    return new CliError(
+      lines.filter(Boolean).join('\n'),
+      /^\w+$/.test(code ?? '') ? code.toLowerCase() : 'bad_reply',
+    );
   }
   const moved = headers.has('location') ? `, a redirect to ${headers.get('location')}` : '';
   return new CliError(

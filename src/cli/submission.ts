@@ -1,5 +1,5 @@
 import type { Tier } from '../grading/grade.ts';
-import { exceedsDepth, type Fields, isRecord } from '../json.ts';
+import { exceedsDepth, type Fields, isRecord, valuesInText } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { readTrajectory } from '../traces/read.ts';
 import { refuseStrays } from '../traces/strays.ts';
@@ -52,7 +52,10 @@ export function submitBody(
   const body = { ...runner, [key]: content };
   if (exceedsDepth(body, LIMITS.jsonDepth))
     throw new Error(`it nests deeper than the limit of ${LIMITS.jsonDepth}.`);
-  if (Buffer.byteLength(toJson(body)) > LIMITS.bodyBytes) {
+  const json = toJson(body);
+  if (valuesInText(json) > LIMITS.jsonValues)
+    throw new Error(`it is over the limit of ${LIMITS.jsonValues} JSON values.`);
+  if (Buffer.byteLength(json) > LIMITS.bodyBytes) {
     throw new Error(`it is over the limit of ${LIMITS.bodyBytes / 2 ** 20} MiB for one run.`);
   }
   const version = runner.agent_version ?? 'unset';
