@@ -1,4 +1,4 @@
-import { GraphQLError } from 'graphql';
+import { GraphQLError, Source } from 'graphql';
 import { ApiError, type ErrorCode, toApiError } from '../errors.ts';
 import { setErrorHeaders } from '../http/gateway.ts';
 import type { Session } from './context.ts';
@@ -13,13 +13,23 @@ const SETS_STATUS: ErrorCode[] = [
 
 const LONGEST_MESSAGE = 1000;
 
-export function graphqlErrorOf({ code, message, details }: ApiError, at?: GraphQLError): GraphQLError {
-  const error = new GraphQLError(message, {
+/**
+ * Yoga rebuilds an error's location from its source, and a compiled operation's errors have none. Blank
+ * text that ends at the same line and column stands in for it.
+ */
+function placeOf(error: GraphQLError | undefined) {
+  const location = error?.locations?.[0];
+  if (!location) return {};
+  const before = '\n'.repeat(location.line - 1) + ' '.repeat(location.column - 1);
+  return { source: new Source(before), positions: [before.length] };
+}
+
+export const graphqlErrorOf = ({ code, message, details }: ApiError, at?: GraphQLError) =>
+  new GraphQLError(message, {
+    ...placeOf(at),
     path: at?.path,
     extensions: { code, errors: details.errors, checkoutUrl: details.checkoutUrl },
   });
-  return Object.assign(error, { locations: at?.locations });
-}
 
 function rootCause(error: Error): Error {
   const { originalError } = error as GraphQLError;
