@@ -22,7 +22,8 @@ export const jsonObject = z
   .refine(isRecord, 'must be a JSON object')
   .meta({ type: 'object' }) as z.ZodType<Record<string, unknown>>;
 
-export function fieldErrors(error: z.ZodError): FieldError[] {
+/** `whole` names the input itself. */
+export function fieldErrors(error: z.ZodError, whole = 'body'): FieldError[] {
   return error.issues
     .flatMap((issue) =>
       issue.code === 'unrecognized_keys'
@@ -30,15 +31,19 @@ export function fieldErrors(error: z.ZodError): FieldError[] {
         : [issue],
     )
     .slice(0, MOST_ERRORS_LISTED)
-    .map(({ path, message }) => ({ field: path.join('.').slice(0, LIMITS.nameLength) || 'body', message }));
+    .map(({ path, message }) => ({ field: path.join('.').slice(0, LIMITS.nameLength) || whole, message }));
 }
 
 const wording: z.core.ParseContext<z.core.$ZodIssue> = {
   error: (issue) => (issue.input === undefined ? 'is required' : undefined),
 };
 
-export function parse<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+export function parse<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  whole?: string,
+): z.output<Schema> {
   const result = schema.safeParse(input, wording);
-  if (!result.success) throw validationError(fieldErrors(result.error));
+  if (!result.success) throw validationError(fieldErrors(result.error, whole));
   return result.data;
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse as parseYaml } from 'yaml';
 import { z } from 'zod';
-import { ApiError, listFieldErrors, SetupError } from '../errors.ts';
-import { fieldErrors, label, name } from '../validation.ts';
+import { ApiError, SetupError } from '../errors.ts';
+import { label, name, parse } from '../validation.ts';
 
 export interface Plan {
   id: string;
@@ -44,16 +44,15 @@ export const catalogFile = z.strictObject({
 
 function readCatalog(file: string): Plan[] {
   try {
-    return catalogFile.parse(parseYaml(new TextDecoder().decode(readFileSync(file)))).plans.map((plan) => ({
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    return parse(catalogFile, parseYaml(text), 'the file').plans.map((plan) => ({
       id: plan.id,
       name: plan.name,
       runQuota: plan.run_quota,
       monthlyPriceUsd: plan.monthly_price_usd,
     }));
   } catch (error) {
-    const cause =
-      error instanceof z.ZodError ? listFieldErrors(fieldErrors(error)) : (error as Error).message;
-    throw new SetupError(`IRONHIDE_PLANS: ${file}: ${cause}`);
+    throw new SetupError(`IRONHIDE_PLANS: ${file}: ${(error as Error).message}`);
   }
 }
 

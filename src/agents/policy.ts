@@ -1,10 +1,14 @@
 import { z } from 'zod';
 import { SEVERITIES, type Severity } from '../grading/grade.ts';
 
+const SPELLINGS = [...SEVERITIES, ...SEVERITIES.map((severity) => severity.toLowerCase())];
+
 /** Severities only: a policy on tripwire kinds would reveal what fired on a held-out episode. */
 export const severityList = z
   .array(
-    z.preprocess((value) => (typeof value === 'string' ? value.toUpperCase() : value), z.enum(SEVERITIES)),
+    z
+      .enum(SPELLINGS, `must be one of ${SEVERITIES.join(', ')}`)
+      .transform((severity) => severity.toUpperCase() as Severity),
   )
   .max(16);
 

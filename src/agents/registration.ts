@@ -17,23 +17,30 @@ import { requireChoosableContract, requireServedContract } from './contracts.ts'
 import { readPolicy, severityList, storePolicy } from './policy.ts';
 
 const optionalFields = {
-  contactEmail: z.email({ pattern: z.regexes.html5Email }).max(254).nullish(),
-  agentVersion: label.nullish(),
-  contractVersion: z.enum(CONTRACTS).nullish(),
-  blockOn: severityList.nullish(),
+  contactEmail: z
+    .email({ pattern: z.regexes.html5Email })
+    .max(254)
+    .nullish()
+    .describe('Who is mailed when a report is ready. Null is nobody.'),
+  agentVersion: label.nullish().describe('Your label for its runs. A new agent has `v1`.'),
+  contractVersion: z
+    .enum(CONTRACTS)
+    .nullish()
+    .describe('A new agent has `v2`. A change undoes verification.'),
+  blockOn: severityList.nullish().describe('The severities that turn a FAIL into a BLOCK.'),
 };
 
 export const registerAgentInput = z.strictObject({
   name,
   mode: z.literal(MODE),
   ...optionalFields,
-  accountId: z.string().nullish(),
+  accountId: z.string().nullish().describe('The account to attach it to. For the operator.'),
 });
 
 export const updateAgentInput = z.strictObject({
   name: name.nullish(),
   ...optionalFields,
-  rotateApiKey: z.boolean().nullish(),
+  rotateApiKey: z.boolean().nullish().describe('True replaces the key. The reply shows the new one, once.'),
 });
 
 // Sound without catching a constraint error: the account's lock is held.

@@ -9,14 +9,15 @@ import { SECOND } from '../time.ts';
 import { KEY_SETTING } from './signer.ts';
 
 /** A receipt is made to be handed on, so it is masked even for the operator. */
-export async function receiptFor(services: Services, caller: Caller, runId: string): Promise<string> {
-  const run = await getRun(services, caller, runId);
-  return services.signer.sign({
+export async function receiptFor(services: Services, caller: Caller, id: string) {
+  const run = await getRun(services, caller, id);
+  const receipt = await services.signer.sign({
     sub: run.id,
     iat: Math.floor(run.createdAt / SECOND),
     agent_id: run.agentId,
     verdict: verdictJson(verdictFor(CUSTOMER, run)),
   });
+  return { runId: run.id, receipt };
 }
 
 export async function publicKeys({ db }: Services): Promise<JWK[]> {

@@ -9,12 +9,9 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const ANY_ROUTE: ErrorCode[] = ['bad_request', 'internal_error', 'storage_unavailable'];
 const WITH_CREDENTIAL: ErrorCode[] = ['unauthorized', 'insufficient_scope', 'rate_limited'];
-const WITH_BODY: ErrorCode[] = [
-  'malformed_json',
-  'payload_too_large',
-  'unsupported_media_type',
-  'validation_error',
-];
+/** A body is taken in even where the route has no use for one. */
+const UNLESS_GET: ErrorCode[] = ['payload_too_large', 'unsupported_media_type'];
+const WITH_BODY: ErrorCode[] = ['malformed_json', 'validation_error'];
 
 const IDEMPOTENCY_KEY = {
   name: 'Idempotency-Key',
@@ -57,6 +54,7 @@ function refusalsOf(route: AnyRoute, components: Components) {
   const codes: ErrorCode[] = [
     ...(route.errors ?? []),
     ...(route.public ? [] : WITH_CREDENTIAL),
+    ...(route.method === 'GET' ? [] : UNLESS_GET),
     ...(route.body ? WITH_BODY : []),
     ...(route.query ? (['validation_error'] as const) : []),
     ...ANY_ROUTE,

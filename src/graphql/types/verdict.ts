@@ -112,7 +112,8 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
       type: 'JWT',
       description: 'The stored, masked verdict, signed. `ironhide verify-receipt` checks it offline.',
       extensions: { cost: 500 },
-      resolve: ({ runId }, _args, { session }) => receiptFor(session.services, session.caller, runId),
+      resolve: async ({ runId }, _args, { session }) =>
+        (await receiptFor(session.services, session.caller, runId)).receipt,
     }),
   }),
 });

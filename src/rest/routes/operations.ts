@@ -33,7 +33,9 @@ export const operationRoutes = [
     path: JWKS_PATH,
     summary: 'The public keys that verify receipts.',
     public: true,
-    reply: z.object({ keys: z.array(z.unknown()) }),
+    reply: z.object({
+      keys: z.array(z.unknown().meta({ type: 'object', description: 'An Ed25519 public key, as a JWK.' })),
+    }),
     handle: async ({ services }) => ({ keys: await publicKeys(services) }),
   }),
   route({

@@ -63,10 +63,10 @@ export const runRoutes = [
     summary: "A signed JWT that holds one run's masked verdict.",
     reply: z.object({ run_id: z.string(), receipt: z.string() }),
     errors: ['run_not_found', 'no_observed_state'],
-    handle: async ({ services, caller, params }) => ({
-      run_id: params.run_id,
-      receipt: await receiptFor(services, caller, params.run_id),
-    }),
+    async handle({ services, caller, params }) {
+      const { runId, receipt } = await receiptFor(services, caller, params.run_id);
+      return { run_id: runId, receipt };
+    },
   }),
   route({
     id: 'reproRun',
