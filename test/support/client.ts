@@ -1,5 +1,8 @@
 /** Talks to a server over real HTTP with one credential, or none. */
 export class Client {
+  /** A test file may set this to check every exchange that its clients have. */
+  static onExchange;
+
   constructor(url, key) {
     this.url = url;
     this.key = key;
@@ -19,12 +22,14 @@ export class Client {
     });
     const text = await response.text();
     const isJson = /[/+]json\b/.test(response.headers.get('content-type') ?? '');
-    return {
+    const reply = {
       status: response.status,
       headers: response.headers,
       text,
       body: isJson ? JSON.parse(text) : undefined,
     };
+    Client.onExchange?.({ method, path, body: raw ? undefined : body }, reply);
+    return reply;
   }
 
   get = (path, headers) => this.request('GET', path, undefined, headers);
