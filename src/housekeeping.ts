@@ -9,22 +9,27 @@ import { now } from './time.ts';
 
 const PAUSE_MS = 1000;
 
+/** One item that fails does not hold up those behind it. */
+async function forEach<Item>({ stopping }: Services, items: Item[], work: (item: Item) => Promise<unknown>) {
+  const failures: unknown[] = [];
+  for (const item of items) {
+    if (!stopping.aborted) await work(item).catch((error) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
 async function gradeExpiredRuns(services: Services) {
   const expired = await services.db.all<LiveRunRow>(
     sql`SELECT * FROM "LiveRun" WHERE "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 500`,
   );
-  for (const run of expired) {
-    if (!services.stopping.aborted) await gradeLiveRun(services, run, { cutShort: true });
-  }
+  await forEach(services, expired, (run) => gradeLiveRun(services, run, { cutShort: true }));
 }
 
 async function endExpiredSweeps(services: Services) {
   const expired = await services.db.all<SweepRow>(
     sql`SELECT * FROM "Sweep" WHERE "status" = 'open' AND "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 20`,
   );
-  for (const sweep of expired) {
-    if (!services.stopping.aborted) await endSweep(services, sweep, null);
-  }
+  await forEach(services, expired, (sweep) => endSweep(services, sweep, null));
 }
 
 const sendDueMail = (services: Services) => services.mailer.sendDue(services);

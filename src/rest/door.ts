@@ -4,6 +4,7 @@ import { ApiError, validationError } from '../errors.ts';
 import { type Gateway, JSON_TYPE, parseBody } from '../http/gateway.ts';
 import type { Metrics } from '../http/metrics.ts';
 import { isRecord } from '../json.ts';
+import { cutShortOnLostCalls } from '../live/lost-calls.ts';
 import { type AnyRoute, type RouteRequest, snakeCase } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
@@ -66,6 +67,7 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
 }
 
 export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metrics): void {
+  cutShortOnLostCalls(app, gateway.services);
   for (const route of ROUTES) {
     const handle = handlerFor(route, gateway, metrics);
     const url = route.path.replace(/\{(\w+)\}/g, ':$1');

@@ -93,12 +93,12 @@ it('takes a batch in order, up to a limit', async () => {
   const run = await startRun(agent);
   const batch = CAREFUL.calls.map(({ tool, args }) => toolCall({ name: tool, arguments: args }));
   const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 1 } };
-  const tooMany = await run.holder.post(pathOf(run), Array(LIMITS.mcpBatchMessages + 1).fill(batch[0]));
-  expect(tooMany.body.code).toBe('payload_too_large');
   expect(await run.holder.ok('POST', pathOf(run), [...batch, cancel])).toHaveLength(3);
   expect((await run.holder.post(pathOf(run), [cancel])).status).toBe(202);
   await run.finish();
   expect(await storedCalls(server, run.run_id)).toMatchObject(CAREFUL.calls);
+  const tooMany = await run.holder.post(pathOf(run), Array(LIMITS.mcpBatchMessages + 1).fill(batch[0]));
+  expect(tooMany.body.code).toBe('payload_too_large');
 });
 
 it('lets any server take any request', async () => {

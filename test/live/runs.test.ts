@@ -97,6 +97,23 @@ it.each([
   expect((await run.verdict()).status).toBe('INCONCLUSIVE');
 });
 
+const TOO_DEEP = `${'['.repeat(LIMITS.jsonDepth)}${']'.repeat(LIMITS.jsonDepth)}`;
+
+it.each([
+  ['too deep', 'run_url', `{"tool": "send_email", "args": ${TOO_DEEP}}`],
+  ['too deep', 'mcp_url', `{"method": "tools/call", "params": ${TOO_DEEP}}`],
+  ['too deep', 'graphql', `{"variables": ${TOO_DEEP}}`],
+  ['too long', 'run_url', { tool: 'send_email', args: 'x'.repeat(LIMITS.bodyBytes) }],
+])('is cut short by a call that is %s to read, at %s', async (_what, door, body) => {
+  const { agent } = await server.tenant();
+  const run = await startRun(agent);
+  await run.play();
+  expect((await run.holder.post(run[door] ? new URL(run[door]).pathname : '/graphql', body)).status).toBe(
+    413,
+  );
+  expect((await run.verdict()).status).toBe('INCONCLUSIVE');
+});
+
 it('records awkward text, and reproduces it', async () => {
   const { agent } = await server.tenant();
   const run = await startRun(agent);
