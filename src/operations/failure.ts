@@ -1,0 +1,8 @@
+import { SetupError } from '../errors.ts';
+
+/** A full disk, a missing permission or a refused connection is no bug, and needs no stack trace. */
+export function asSetupError(what: string, cause: unknown): SetupError {
+  if (cause instanceof SetupError) return cause;
+  const { message, code } = cause as NodeJS.ErrnoException;
+  return new SetupError(`${what}: ${message || code}`, { cause });
+}
