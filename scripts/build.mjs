@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { completeInstall } from './install.mjs';
 import { hashOf, markBuilt, unlessCurrent } from './stamps.mjs';
 
 function generateClients() {
@@ -28,6 +28,10 @@ function generateClients() {
     });
   }
 }
+
+if (process.env.npm_lifecycle_event === 'prepare') completeInstall();
+// Imported late, because it may only just have been installed.
+const { build } = await import('esbuild');
 
 unlessCurrent(
   'src/storage/generated/.stamp',

@@ -25,6 +25,13 @@ export function unlessCurrent(stamp, value, work) {
   writeFileSync(stamp, value);
 }
 
+const INSTALL_STAMP = 'node_modules/.stamp';
+// The SQLite driver is native code, so another Node version needs another install.
+const packages = () => `${hashOf(['package-lock.json'])} ${process.versions.modules}`;
+
+export const isInstalled = () => isCurrent(INSTALL_STAMP, packages());
+export const markInstalled = () => writeFileSync(INSTALL_STAMP, packages());
+
 const BUILD_STAMP = 'dist/.stamp';
 const sources = () =>
   hashOf(['src', 'prisma/schema.prisma', 'scripts/build.mjs', 'package.json', 'package-lock.json']);
