@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SetupError } from './errors.ts';
+import { isRecord } from './json.ts';
 
 /** What an embedded server generates for itself, and where the CLI finds it. */
 export interface LocalCredentials {
@@ -22,11 +23,12 @@ export function readCredentials(dataDir: string): LocalCredentials {
   if (!existsSync(file)) return {};
   const text = new TextDecoder().decode(readFileSync(file));
   try {
-    return JSON.parse(text);
+    const stored: unknown = JSON.parse(text);
+    if (isRecord(stored) && Object.values(stored).every((value) => typeof value === 'string')) return stored;
   } catch {
     // The parser's own message quotes the file, which holds keys.
-    throw new SetupError(`${file} is not valid JSON. Repair it, or restore it from a backup.`);
   }
+  throw new SetupError(`${file} is not a JSON object of strings. Repair it, or restore it from a backup.`);
 }
 
 /** Replaces the file in one step, so that a crash leaves the old keys or the new ones. */
@@ -45,4 +47,12 @@ export function updateCredentials(dataDir: string, changes: LocalCredentials): v
   writePrivateJson(credentialsFile(dataDir), updated);
 }
 
-export const makeDataDir = (dataDir: string) => mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+export const makePrivateFolder = (folder: string) => mkdirSync(folder, { recursive: true, mode: 0o700 });
+
+export function makeDataDir(dataDir: string): void {
+  try {
+    makePrivateFolder(dataDir);
+  } catch (error) {
+    throw new SetupError(`IRONHIDE_DATA_DIR: cannot create the folder. ${(error as Error).message}`);
+  }
+}
