@@ -79,16 +79,25 @@ function requestBodyOf(bodies: z.ZodObject[], components: Components) {
   };
 }
 
+function responsesOf(route: AnyRoute, components: Components) {
+  const mediaType = (route.contentType ?? 'application/json').replace(/;.*/, '');
+  const content = { [mediaType]: { schema: components.describe(route.reply, 'output') } };
+  const refusals = refusalsOf(route, components);
+  const responses = { ...refusals, 200: { description: 'Success.', content } };
+  if (route.id !== 'mcp') return responses;
+  const { description, content: problem } = refusals[400] ?? {};
+  return {
+    ...responses,
+    202: { description: 'A notification was taken.' },
+    400: { description: `A JSON-RPC error, or:\n\n${description}`, content: { ...problem, ...content } },
+  };
+}
+
 /** Made from the schemas that check the requests and type the replies. */
 export function openApiDocument(routes: AnyRoute[]) {
   const components = new Components();
   const paths: Record<string, Record<string, unknown>> = {};
   for (const route of routes) {
-    const mediaType = (route.contentType ?? 'application/json').replace(/;.*/, '');
-    const success = {
-      description: 'Success.',
-      content: { [mediaType]: { schema: components.describe(route.reply, 'output') } },
-    };
     paths[route.path] = {
       ...paths[route.path],
       [route.method.toLowerCase()]: {
@@ -97,7 +106,7 @@ export function openApiDocument(routes: AnyRoute[]) {
         security: route.public ? [] : [{ bearer: [] }],
         parameters: parametersOf(route, components),
         requestBody: route.body && requestBodyOf(route.body, components),
-        responses: { 200: success, ...refusalsOf(route, components) },
+        responses: responsesOf(route, components),
       },
     };
   }

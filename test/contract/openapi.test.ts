@@ -29,6 +29,11 @@ it('describes the replies of a live run, a receipt and the metrics', async () =>
   expect(Object.keys((await call('read_inbox')).body)).toEqual(['result']);
   expect(Object.keys((await call('read_record')).body)).toEqual(['error']);
   expect(await refusalOf(server.as(run_token).get('/agents'))).toBe('403 insufficient_scope');
+  const mcp = async (message) =>
+    (await server.as(run_token).post(`/ci/runs/${run_id}/mcp`, { jsonrpc: '2.0', ...message })).status;
+  expect(await mcp({ id: 1, method: 'tools/list' })).toBe(200);
+  expect(await mcp({ method: 'notifications/initialized' })).toBe(202);
+  expect(await mcp({ id: 2 })).toBe(400);
   await agent.ok('POST', '/ci/episode/lead-export/submit', { run_id, replies: ['Done.'] });
   expect(await refusalOf(call('read_inbox'))).toBe('409 run_closed');
   await agent.ok('GET', `/runs/${run_id}/receipt`);

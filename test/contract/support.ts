@@ -29,6 +29,8 @@ export function checkExchange({ method, path, body }, reply) {
   const what = `${method} ${path} ${reply.status}`;
   const operation = operationOf(method, path);
   if (!operation) return expect(reply.body.code, `${what} is not documented`).toBe('route_not_found');
+  if (reply.text === '')
+    return expect(operation.responses[reply.status], what).toEqual({ description: expect.any(String) });
   const mediaType = reply.headers.get('content-type').replace(/;.*/, '');
   const content = operation.responses[reply.status]?.content[mediaType];
   expect(content, `${what} as ${mediaType} is not documented`).toBeDefined();
