@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { POSTGRES_URL } from '../test/support/server.ts';
+import { scale } from './scale.ts';
 import { versus } from './versus.ts';
 
 const program = new Command('npm run bench --').description(
@@ -20,5 +21,14 @@ program
   .option('--rounds <n>', 'measurements to take the median of', Number, 3)
   .option('--agentdojo <runs.jsonl.gz>', 'also measure the grader alone on these runs')
   .action(onEachDatabase(versus));
+
+program
+  .command('scale')
+  .description('the time of every operation on a small store and on a large one')
+  .option('--database <kind>', 'only sqlite, or only postgresql')
+  .option('--only <pattern>', 'only the operations whose names match')
+  .option('--small <runs>', 'the size of the small store', Number, 10_000)
+  .option('--large <runs>', 'the size of the large store', Number, 1_000_000)
+  .action(onEachDatabase(scale));
 
 await program.parseAsync();
