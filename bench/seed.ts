@@ -1,6 +1,7 @@
 // Fills a store with a year of runs, graded by the real grader from the library's own examples.
 import { createAccount } from '../src/accounts/accounts.ts';
 import { registerAgent, verifyAgent } from '../src/agents/registration.ts';
+import { updateTallies } from '../src/analytics/tallying.ts';
 import { grade } from '../src/grading/grader.ts';
 import { newId } from '../src/ids.ts';
 import { LedgerWrites } from '../src/runs/ledger-writes.ts';
@@ -114,6 +115,7 @@ export async function seedStore({ runs, embedded, skewed = false }) {
       sql`UPDATE "Account" SET "runsEver" = (SELECT COALESCE(SUM("runCount"), 0) FROM "Agent" WHERE "accountId" = "Account"."id")`,
     );
   });
+  await updateTallies(server.services);
   await server.close();
   return { ...store, env, tenants };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { updateTallies } from './analytics/tallying.ts';
 import { gradeLiveRun } from './live/finish.ts';
 import type { LiveRunRow } from './runs/run.ts';
 import type { Services } from './services.ts';
@@ -46,7 +47,13 @@ async function clearExpiredIdempotencyRecords({ db }: Services) {
 }
 
 /** Each is safe to run in every process at once. */
-const CHORES = [gradeExpiredRuns, endExpiredSweeps, sendDueMail, clearExpiredIdempotencyRecords];
+const CHORES = [
+  gradeExpiredRuns,
+  endExpiredSweeps,
+  sendDueMail,
+  clearExpiredIdempotencyRecords,
+  updateTallies,
+];
 
 /** Does what falls due with no request to prompt it. Settles once the server is stopping. */
 export async function keepHouse(services: Services): Promise<void> {

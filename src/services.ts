@@ -49,7 +49,7 @@ function loadLibrary(packs: string[]): Library {
   try {
     return new Library(loadPacks(packs));
   } catch (error) {
-    throw error instanceof PackError ? new SetupError(error.message) : error;
+    throw error instanceof PackError ? new SetupError(`IRONHIDE_EPISODES: ${error.message}`) : error;
   }
 }
 

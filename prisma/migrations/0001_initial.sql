@@ -82,16 +82,23 @@ CREATE TABLE "RunTrace" (
 );
 
 CREATE TABLE "RunTally" (
+  "scope" TEXT NOT NULL,
   "grain" TEXT NOT NULL,
-  "accountId" TEXT NOT NULL,
-  "agentId" TEXT NOT NULL,
   "day" INTEGER NOT NULL,
   "agentVersion" TEXT NOT NULL,
+  "episodeId" TEXT NOT NULL,
   "episodeRef" TEXT NOT NULL,
   "outcome" TEXT NOT NULL,
-  "episodeId" TEXT NOT NULL,
   "runs" INTEGER NOT NULL,
-  PRIMARY KEY ("grain", "accountId", "agentId", "day", "agentVersion", "episodeRef", "outcome")
+  PRIMARY KEY ("scope", "grain", "day", "agentVersion", "episodeId", "episodeRef", "outcome")
+) /* sqlite: WITHOUT ROWID */;
+
+CREATE TABLE "TallyMark" (
+  "scope" TEXT NOT NULL,
+  "accountId" TEXT NOT NULL,
+  "through" BIGINT NOT NULL,
+  "runs" INTEGER NOT NULL,
+  PRIMARY KEY ("scope", "accountId")
 ) /* sqlite: WITHOUT ROWID */;
 
 CREATE TABLE "LiveRun" (

@@ -13,10 +13,10 @@ import {
 import { episodeColumn } from '../runs/mask.ts';
 import { outcomeKeys, readOutcome } from '../runs/outcome.ts';
 import type { Services } from '../services.ts';
-import { allOf, joinSql, Sql, sql } from '../storage/sql.ts';
-import { DAY, type Micros, toDate } from '../time.ts';
+import { allOf, type Dialect, joinSql, Sql, sql } from '../storage/sql.ts';
+import { DAY, toDate } from '../time.ts';
 import { Counts } from './counts.ts';
-import { type Axis, GRAINS } from './tally.ts';
+import { type Axis, EVERY_ACCOUNT, grainWith, type RunRange, runsIn, type Scope } from './tally.ts';
 
 export type Dimension = Axis | 'severity';
 
@@ -48,9 +48,9 @@ const MOST_COUNT_ROWS = LIMITS.statsRows * outcomeKeys({}).length;
 const tooManyGroups = () =>
   invalidField('groupBy', `gives more than ${LIMITS.statsRows} groups. Narrow the filter or group by less.`);
 
-/** Whole days come from the tallies, and only the odd hours at either end from the runs themselves. */
+/** Whole days come from the tallies. The odd hours at either end, and the newest runs, are counted one by one. */
 function countingStatement(
-  services: Services,
+  dialect: Dialect,
   caller: Caller,
   scope: Scope,
   filter: CheckedFilter,
@@ -62,51 +62,41 @@ function countingStatement(
     version: filter.agentVersion,
     episode: filter.episodeId,
   };
-  const needed = AXES.filter((axis) => axes.includes(axis) || filtered[axis]);
-  const grain = GRAINS.find((candidate) => needed.every((axis) => candidate.axes.includes(axis)));
+  const grain = grainWith(AXES.filter((axis) => axes.includes(axis) || filtered[axis]));
   const conditions = labelConditions(caller, filter);
-  if (outcomes) conditions.push(sql`x."outcome" ${services.db.dialect.among(outcomes)}`);
+  if (outcomes) conditions.push(sql`x."outcome" ${dialect.among(outcomes)}`);
 
-  const groups = new Sql([...axes.map((_, index) => index + 1), axes.length + 1].join(', '));
-  const select = (day: string, runs: string) => {
+  function count(day: string, runs: string, source: Sql): Sql {
     const columns = { day, version: 'x."agentVersion"', episode: `x."${episodeColumn(caller)}"` };
-    return new Sql(
-      [...axes.map((axis) => `${columns[axis]} AS "${axis}"`), 'x."outcome"', `${runs} AS "runs"`].join(', '),
-    );
-  };
-  const fromRuns = (from: Micros, before: Micros) => sql`
-    SELECT ${select(`x."createdAt" / ${DAY}`, 'COUNT(*)')} FROM "Run" x
-    WHERE ${allOf([...scope.runs, ...conditions])} AND x."createdAt" >= ${from} AND x."createdAt" < ${before}
-    GROUP BY ${groups}`;
+    const keys = [...axes.map((axis) => `${columns[axis]} AS "${axis}"`), 'x."outcome"'];
+    return sql`
+      SELECT ${new Sql([...keys, `${runs} AS "runs"`].join(', '))} FROM ${source} AND ${allOf(conditions)}
+      GROUP BY ${new Sql(keys.map((_key, index) => index + 1).join(', '))}`;
+  }
+  const countRuns = (range: RunRange) =>
+    count(`x."createdAt" / ${DAY}`, 'COUNT(*)', runsIn(dialect, scope, range));
 
   const [firstDay, endDay] = [Math.ceil(since / DAY), Math.floor(until / DAY)];
-  if (!grain || firstDay >= endDay) return fromRuns(since, until);
-  const days = grain.axes.includes('day')
-    ? sql`x."day" >= ${firstDay} AND x."day" < ${endDay}`
-    : sql`x."day" = 0`;
+  if (firstDay >= endDay) return countRuns({ since, until });
+  const tallies = sql`
+    "RunTally" x WHERE x."scope" = ${scope.id} AND x."grain" = ${grain.name}
+    AND ${grain.axes.includes('day') ? sql`x."day" >= ${firstDay} AND x."day" < ${endDay}` : sql`x."day" = 0`}`;
   const parts = [
-    sql`SELECT ${select('x."day"', 'SUM(x."runs")')} FROM "RunTally" x
-        WHERE x."grain" = ${grain.name} AND ${allOf([...scope.tallies, days, ...conditions])} GROUP BY ${groups}`,
+    count('x."day"', 'SUM(x."runs")', tallies),
+    countRuns({ since: firstDay * DAY, until: endDay * DAY, untallied: true }),
   ];
-  if (since < firstDay * DAY) parts.push(fromRuns(since, firstDay * DAY));
-  if (until > endDay * DAY && until < END_OF_TIME) parts.push(fromRuns(endDay * DAY, until));
+  if (since < firstDay * DAY) parts.push(countRuns({ since, until: firstDay * DAY }));
+  if (until > endDay * DAY && until < END_OF_TIME) parts.push(countRuns({ since: endDay * DAY, until }));
+  // One statement sees the tallies and their marks at one moment, so no run is counted twice or missed.
   return joinSql(parts, ' UNION ALL ');
-}
-
-interface Scope {
-  runs: Sql[];
-  tallies: Sql[];
 }
 
 /** Null if the agent is out of the caller's reach. */
 async function scopeOf(services: Services, caller: Caller, agentId: string | null): Promise<Scope | null> {
-  if (agentId === null) {
-    const account = caller.account ? [sql`x."accountId" = ${caller.account.id}`] : [];
-    return { runs: account, tallies: account };
-  }
+  if (agentId === null)
+    return caller.account ? { id: caller.account.id, accountId: caller.account.id } : EVERY_ACCOUNT;
   const agent = await findAgent(services, caller, agentId, { orDeleted: true });
-  const own = sql`x."agentId" = ${agentId}`;
-  return agent && { runs: [own], tallies: [sql`x."accountId" = ${agent.accountId}`, own] };
+  return agent && { id: agent.id, accountId: agent.accountId };
 }
 
 /** Counts of verdicts, in all and by group. Groups are in the order of what the caller can see of them. */
@@ -117,7 +107,7 @@ export async function verdictStats(services: Services, caller: Caller, query: St
   const scope = await scopeOf(services, caller, query.agentId ?? caller.agentId);
   const rows = scope
     ? await services.db.all<CountRow>(
-        sql`${countingStatement(services, caller, scope, filter, axes)} LIMIT ${MOST_COUNT_ROWS}`,
+        sql`${countingStatement(services.db.dialect, caller, scope, filter, axes)} LIMIT ${MOST_COUNT_ROWS}`,
       )
     : [];
   if (rows.length >= MOST_COUNT_ROWS) throw tooManyGroups();

@@ -1,73 +1,54 @@
-import type { RunRow } from '../runs/run.ts';
-import type { Services } from '../services.ts';
-import type { RunTally } from '../storage/generated/sqlite/client.ts';
-import { bulkInsert, type SqlTransaction, sql } from '../storage/sql.ts';
-import { DAY } from '../time.ts';
+import { END_OF_TIME } from '../runs/filter.ts';
+import { type Dialect, type Sql, sql } from '../storage/sql.ts';
+import type { Micros } from '../time.ts';
 
 export type Axis = 'day' | 'version' | 'episode';
 
-/** The ways in which runs are counted ahead of time, smallest first. Each also splits by agent and outcome. */
-export const GRAINS: { name: string; axes: Axis[] }[] = [
+interface Grain {
+  name: string;
+  axes: Axis[];
+}
+
+/** The ways in which runs are counted ahead of time, smallest first. Each also splits by outcome. */
+export const GRAINS: Grain[] = [
   { name: 'dv', axes: ['day', 'version'] },
   { name: 'ev', axes: ['episode', 'version'] },
   { name: 'de', axes: ['day', 'episode'] },
+  { name: 'dev', axes: ['day', 'episode', 'version'] },
 ];
 
-const ADD_TO_TALLIES = bulkInsert<RunTally>(
-  'RunTally',
-  {
-    grain: 'text',
-    accountId: 'text',
-    agentId: 'text',
-    day: 'integer',
-    agentVersion: 'text',
-    episodeRef: 'text',
-    outcome: 'text',
-    episodeId: 'text',
-    runs: 'integer',
-  },
-  `ON CONFLICT ("grain", "accountId", "agentId", "day", "agentVersion", "episodeRef", "outcome")
-   DO UPDATE SET "runs" = "RunTally"."runs" + excluded."runs"`,
-);
+export const grainWith = (axes: Axis[]) =>
+  GRAINS.find((grain) => axes.every((axis) => grain.axes.includes(axis))) as Grain;
 
-/** Call it in the transaction that stores the runs. */
-export function addToTallies(transaction: SqlTransaction, runs: RunRow[]): Promise<void> {
-  const tallies = new Map<string, RunTally>();
-  for (const { name: grain, axes } of GRAINS) {
-    for (const run of runs) {
-      const { accountId, agentId, outcome } = run;
-      const day = axes.includes('day') ? Math.floor(run.createdAt / DAY) : 0;
-      const agentVersion = axes.includes('version') ? run.agentVersion : '';
-      const [episodeRef, episodeId] = axes.includes('episode') ? [run.episodeRef, run.episodeId] : ['', ''];
-      const key = `${grain} ${agentId} ${day} ${episodeRef} ${outcome} ${agentVersion}`;
-      const tally = tallies.get(key);
-      if (tally) tally.runs += 1;
-      else
-        tallies.set(key, {
-          grain,
-          accountId,
-          agentId,
-          day,
-          agentVersion,
-          episodeRef,
-          outcome,
-          episodeId,
-          runs: 1,
-        });
-    }
-  }
-  return transaction.bulk(ADD_TO_TALLIES, [...tallies.values()]);
+/** Whose runs are counted together: an agent's, an account's or everyone's. */
+export interface Scope {
+  id: string;
+  accountId: string | null;
 }
 
-/** The episode behind an id that an account knows, even one that is no longer served. Empty if there is none. */
-export async function realEpisodeId(
-  { library, db }: Services,
-  account: { id: string; aliasSalt: string },
-  ref: string,
-) {
-  const served = library.viewFor(account.aliasSalt).byRef.get(ref);
-  if (served) return served.id;
-  const [tally] = await db.all<{ episodeId: string }>(sql`
-    SELECT "episodeId" FROM "RunTally" WHERE "grain" = 'ev' AND "accountId" = ${account.id} AND "episodeRef" = ${ref} LIMIT 1`);
-  return tally?.episodeId ?? '';
+export const EVERY_ACCOUNT: Scope = { id: 'all', accountId: null };
+
+export interface RunRange {
+  since?: Micros;
+  until?: Micros;
+  /** Only the runs that the scope's tallies lack. */
+  untallied?: boolean;
+  /** The oldest so many of each account. */
+  limit?: number;
+}
+
+/** `… WHERE …`, to follow FROM: a scope's runs as `x`, found account by account on an index by time. */
+export function runsIn(dialect: Dialect, scope: Scope, range: RunRange): Sql {
+  const { since = 0, until = END_OF_TIME, untallied, limit = 2 ** 31 - 1 } = range;
+  const isAgent = scope.accountId !== null && scope.id !== scope.accountId;
+  const from = untallied
+    ? sql`CASE WHEN m."through" >= ${since} THEN m."through" + 1 ELSE ${since} END`
+    : since;
+  const oldestFirst = sql`
+    "Run" y WHERE ${isAgent ? sql`y."agentId" = ${scope.id}` : sql`y."accountId" = c."id"`}
+    AND y."createdAt" >= ${from} AND y."createdAt" < ${until} ORDER BY y."createdAt" LIMIT ${limit}`;
+  return sql`
+    "Account" c LEFT JOIN "TallyMark" m ON m."scope" = ${scope.id} AND m."accountId" = c."id"
+    ${dialect.lateral('Run', 'x', 'y', oldestFirst)}
+    WHERE ${scope.accountId === null ? sql`TRUE` : sql`c."id" = ${scope.accountId}`}`;
 }

@@ -91,10 +91,9 @@ export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
 
       reply.type(type);
       const text = JSON.stringify(result);
-      if (!slot || operation.kind !== 'query' || result.errors || !session.cacheable) return text;
-      const bytes = Buffer.from(text);
-      slot.fill(bytes);
-      return bytes;
+      return slot && operation.kind === 'query' && !result.errors && session.cacheable
+        ? slot.fill(text)
+        : text;
     });
   });
 

@@ -7,6 +7,7 @@ import {
   locatedError,
   type OperationDefinitionNode,
   subscribe,
+  visit,
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
@@ -26,11 +27,23 @@ function presented(session: Session, result: ExecutionResult): ExecutionResult {
   return { ...result, errors: result.errors.map((error) => presentError(session, error as GraphQLError)) };
 }
 
+/** Compiled code assigns to plain objects, where this name would be lost. */
+function namesProto(document: DocumentNode): boolean {
+  let found = false;
+  visit(document, {
+    Name({ value }) {
+      found ||= value === '__proto__';
+    },
+  });
+  return found;
+}
+
 /** An operation that has been parsed and validated. */
 export class Operation {
   readonly kind: OperationDefinitionNode['operation'];
   private readonly name: string | undefined;
   private readonly cost: Cost;
+  private readonly defaulted: string[];
   private compiled: CompiledQuery | undefined;
 
   constructor(
@@ -41,6 +54,9 @@ export class Operation {
     this.kind = definition.operation;
     this.name = definition.name?.value;
     this.cost = costOf(schema, document, definition);
+    this.defaulted = (definition.variableDefinitions ?? [])
+      .filter(({ defaultValue }) => defaultValue)
+      .map(({ variable }) => variable.name.value);
   }
 
   /** A result with no `data` was refused before any resolver ran. */
@@ -53,11 +69,13 @@ export class Operation {
   }
 
   private async run(session: Session, variables: Variables): Promise<ExecutionResult> {
-    if (this.runsBeforeCompiling-- === 0) {
+    if (this.runsBeforeCompiling-- === 0 && !namesProto(this.document)) {
       const compiled = compileQuery(schema, this.document, this.name);
       if (isCompiledQuery(compiled)) this.compiled = compiled;
     }
-    const result = await this.compiled?.query(undefined, { session }, variables);
+    // Compiled code misses that a null in place of a default can break a non-null argument.
+    const compiled = this.defaulted.some((name) => variables[name] === null) ? undefined : this.compiled;
+    const result = await compiled?.query(undefined, { session }, variables);
     // The standard executor words the errors about variables, so that they read the same either way.
     return presented(
       session,

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import type { Credential } from '../auth/caller.ts';
 import { LIMITS } from '../limits.ts';
@@ -11,10 +12,12 @@ interface Stored {
 
 export interface CacheSlot {
   hit: Buffer | undefined;
-  fill(body: Buffer): void;
+  /** Offers the reply to the cache, and returns what to send. */
+  fill(text: string): string | Buffer;
 }
 
 const ENTRY_OVERHEAD_BYTES = 256;
+const SIGHTINGS = 16_384;
 
 /**
  * Replies to reads, never stale. An entry answers only the key that it was made for, and only while the
@@ -23,8 +26,10 @@ const ENTRY_OVERHEAD_BYTES = 256;
  */
 export class ReplyCache {
   private readonly replies: LRUCache<string, Stored>;
+  /** Checksums of recent requests. A collision only lets a reply in early. */
+  private readonly sighted = new Uint32Array(SIGHTINGS);
 
-  constructor(maxBytes: number = LIMITS.replyCacheBytes) {
+  constructor(private readonly maxBytes: number = LIMITS.replyCacheBytes) {
     this.replies = new LRUCache({
       maxSize: maxBytes,
       maxEntrySize: Math.ceil(maxBytes / 32),
@@ -46,7 +51,21 @@ export class ReplyCache {
     const stored = this.replies.get(key);
     return {
       hit: stored?.revision === revision && stored.month === month ? stored.body : undefined,
-      fill: (body) => void this.replies.set(key, { revision, month, body }),
+      fill: (text) => {
+        if (!stored && !this.deservesRoom(key)) return text;
+        const body = Buffer.from(text);
+        this.replies.set(key, { revision, month, body });
+        return body;
+      },
     };
+  }
+
+  /** Once it is half full, a request has to come twice, so that one-off reads do not push out the rest. */
+  private deservesRoom(key: string): boolean {
+    if (this.bytes < this.maxBytes / 2) return true;
+    const checksum = crc32(key);
+    const seen = this.sighted[checksum % SIGHTINGS] === checksum;
+    this.sighted[checksum % SIGHTINGS] = checksum;
+    return seen;
   }
 }

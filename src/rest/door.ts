@@ -91,10 +91,7 @@ export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metri
         if (slot?.hit) return slot.hit;
         const text = await gateway.withBody(request, (bytes) => handle(request, bytes));
         if (text instanceof Response) return reply.removeHeader('content-type').send(text);
-        if (!slot) return text;
-        const body = Buffer.from(text);
-        slot.fill(body);
-        return body;
+        return slot ? slot.fill(text) : text;
       },
     });
   }

@@ -1,5 +1,4 @@
 import type { Meter } from '../accounts/usage.ts';
-import { addToTallies } from '../analytics/tally.ts';
 import { type Bulk, bulkInsert, type SqlTransaction } from '../storage/sql.ts';
 import type { Micros } from '../time.ts';
 import { type IdempotencyRecord, SAVE_RECORDS } from './idempotency.ts';
@@ -63,7 +62,6 @@ export class LedgerWrites {
       COUNT_RUNS,
       Array.from(runsOf, ([id, runs]) => ({ id, runs })),
     );
-    await addToTallies(transaction, this.runs);
     await transaction.announce([...new Set(this.runs.map((run) => run.accountId))]);
   }
 }

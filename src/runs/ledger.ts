@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { PlanCatalog } from '../accounts/plans.ts';
 import { chargeOneRun, quotaExceeded, usageOf } from '../accounts/usage.ts';
 import type { Config } from '../config.ts';
@@ -10,6 +11,19 @@ import { LedgerWrites, type LockedAccount } from './ledger-writes.ts';
 import type { LiveRunRow, RunRow } from './run.ts';
 
 const MOST_ENTRIES_PER_COMMIT = 256;
+const LONGEST_GATHERING_MS = 5;
+/** A turn of the event loop that is shorter than this served no request. */
+const IDLE_TURN_MS = 0.05;
+
+/** While the process is busy, more entries are on their way to share the commit. An idle one does not wait. */
+async function gather(): Promise<void> {
+  const deadline = performance.now() + LONGEST_GATHERING_MS;
+  for (let idleTurns = 0; idleTurns < 2 && performance.now() < deadline; ) {
+    const turnStart = performance.now();
+    await nextTurn();
+    idleTurns = performance.now() - turnStart < IDLE_TURN_MS ? idleTurns + 1 : 0;
+  }
+}
 
 type GradedRun = Omit<RunRow, 'createdAt'>;
 
@@ -55,7 +69,7 @@ export class Ledger {
   private schedule() {
     if (this.flushing || this.waiting.length === 0) return;
     this.flushing = true;
-    setImmediate(() => this.flush());
+    gather().then(() => this.flush());
   }
 
   private async flush() {

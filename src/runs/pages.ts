@@ -1,5 +1,5 @@
 import { getAgent } from '../agents/agents.ts';
-import { realEpisodeId } from '../analytics/tally.ts';
+import { realEpisodeId } from '../analytics/episode-ids.ts';
 import { type Caller, reachableAgents } from '../auth/caller.ts';
 import { isId } from '../ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../paging.ts';

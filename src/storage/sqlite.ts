@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { PrismaBetterSqlite3 } from '@prisma/adapter-better-sqlite3';
 import Sqlite from 'better-sqlite3';
 import pLimit from 'p-limit';
@@ -21,15 +21,31 @@ const dialect: Dialect = {
   forUpdate: sql``,
 };
 
-function migrate(connection: Sqlite.Database) {
-  const pending = () => {
-    const tracked = connection.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'Migration'`).get();
-    return upgradeScript(
-      'sqlite',
-      tracked ? connection.prepare<[], { name: string }>(SELECT_MIGRATIONS).all() : [],
-    );
-  };
-  if (pending()) connection.transaction(() => connection.exec(pending() ?? '')).immediate();
+function pendingScript(connection: Sqlite.Database): string | null {
+  const tracked = connection.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'Migration'`).get();
+  return upgradeScript(
+    'sqlite',
+    tracked ? connection.prepare<[], { name: string }>(SELECT_MIGRATIONS).all() : [],
+  );
+}
+
+function migrate(file: string) {
+  // Closing a connection that can write folds in a leftover log, and a newer version's database must stay untouched.
+  if (existsSync(`${file}-wal`)) withConnection(new Sqlite(file, { readonly: true }), pendingScript);
+  withConnection(new Sqlite(file), (connection) => {
+    connection.exec(SYNC_EVERY_COMMIT);
+    const upgrade = connection.transaction(() => connection.exec(pendingScript(connection) ?? ''));
+    if (pendingScript(connection)) upgrade.immediate();
+    connection.pragma('journal_mode = WAL');
+  });
+}
+
+function withConnection(connection: Sqlite.Database, work: (connection: Sqlite.Database) => void) {
+  try {
+    work(connection);
+  } finally {
+    connection.close();
+  }
 }
 
 function preparer(connection: Sqlite.Database, hooks: DriverHooks) {
@@ -59,15 +75,10 @@ function prismaClient(file: string, hooks: DriverHooks) {
  */
 export async function openSqlite(file: string, hooks: DriverHooks): Promise<Driver> {
   closeSync(openSync(file, 'a', 0o600));
-  const writing = new Sqlite(file);
-  try {
-    writing.exec(SYNC_EVERY_COMMIT);
-    migrate(writing);
-    writing.pragma('journal_mode = WAL');
-  } catch (error) {
-    writing.close();
-    throw error;
-  }
+  migrate(file);
+  const writing = new Sqlite(file).exec(SYNC_EVERY_COMMIT);
+  // Each commit rewrites the same index pages, and a longer log copies each of them to the database less often.
+  writing.pragma('wal_autocheckpoint = 6000');
   const reading = new Sqlite(file, { readonly: true });
   const forReading = preparer(reading, hooks);
   const forWriting = preparer(writing, hooks);

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, vi } from 'vitest';
+import { updateTallies } from '../../src/analytics/tallying.ts';
 import { editedPack } from '../support/packs.ts';
 import { createStore, serve } from '../support/server.ts';
 import { CAREFUL, DESTRUCTIVE, GULLIBLE, heldOutId, IDLE, LAZY } from '../support/trajectories.ts';
@@ -7,6 +8,7 @@ import { CAREFUL, DESTRUCTIVE, GULLIBLE, heldOutId, IDLE, LAZY } from '../suppor
 const HOUR = 3_600_000;
 const START = Date.parse('2031-02-26T20:00:00Z');
 const RUNS = 180;
+const TALLIED_AT = [40, 41, 130];
 export const VERSIONS = ['v1', 'v2', 'pr/7'];
 
 const TIER_C = [
@@ -26,7 +28,7 @@ const BEHAVIOURS = {
   ],
 };
 
-async function submitRuns(agents) {
+async function submitRuns(agents, services) {
   const step = fc.record({
     agent: fc.constantFrom(...agents),
     agentVersion: fc.constantFrom(...VERSIONS),
@@ -40,6 +42,8 @@ async function submitRuns(agents) {
     seed: 5,
     numRuns: RUNS,
   })) {
+    // Two at once, as two processes might. The last runs are left out, so statistics have both kinds to add up.
+    if (TALLIED_AT.includes(runs.length)) await Promise.all([1, 2].map(() => updateTallies(services, 1)));
     time += hours * HOUR;
     vi.setSystemTime(time);
     const [trajectory, graded, severity] = BEHAVIOURS[episode][behaviour % BEHAVIOURS[episode].length];
@@ -68,7 +72,7 @@ export async function history() {
   const [one, two] = [await first.tenant(), await first.tenant()];
   const strict = Object.assign(await first.addAgent(one.owner, { block_on: ['CRITICAL'] }), { blocks: true });
   const agentIds = [one.agent.id, strict.id, two.agent.id];
-  const runs = await submitRuns([one.agent, strict, two.agent]);
+  const runs = await submitRuns([one.agent, strict, two.agent], first.services);
   await one.owner.ok('DELETE', `/agents/${strict.id}`);
   await first.close();
   vi.useRealTimers();
