@@ -28,7 +28,7 @@ const operations = ({ agentId, accountId, runId, liveId, alias }) => [
   [
     '{ a: agents { ...Ids nodes { name } } } fragment Ids on AgentConnection { nodes { id ... on Agent { status } } }',
   ],
-  ['{ constructor: plans { toString: id } }'],
+  ['{ constructor: plans { toString: id } __proto__: plans { __proto__: id } }'],
   ['{ agents { nodes { id verdicts(first: 0) { nodes { id } } } } }'],
   [`{ agent(id: "${agentId}") { id verdicts(after: "junk") { nodes { id } } } plans { id } }`],
   [
@@ -43,7 +43,7 @@ const operations = ({ agentId, accountId, runId, liveId, alias }) => [
   ],
   ['query ($v: Visibility = HELDOUT) { verdicts(filter: { visibility: $v }) { nodes { id } } }'],
   ['query ($id: ID = "x") { agent(id: $id) { id } }', { id: null }],
-  ...[true, false].map((on) => [
+  ...[true, false, null].map((on) => [
     'query ($on: Boolean = true) { plans { id @skip(if: $on) ... @include(if: $on) { name } } }',
     { on },
   ]),
