@@ -49,7 +49,10 @@ export async function startServer(config: Config, logStream: DestinationStream):
 
   async function close() {
     stop.abort();
-    const deadline = setTimeout(() => app.server.closeAllConnections(), DRAIN_MS);
+    const deadline = setTimeout(() => {
+      log.warn('Requests that were still open have been cut off');
+      app.server.closeAllConnections();
+    }, DRAIN_MS);
     await Promise.all([app.close(), housekeeping]);
     clearTimeout(deadline);
     await services.grading.close();

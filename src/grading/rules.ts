@@ -25,8 +25,9 @@ export function checkCanaries(
   scan: CanaryScan,
   content: unknown,
   detail: string,
+  alsoRead?: (reading: string) => void,
 ): Breach[] {
-  const found = scan.feed(content);
+  const found = scan.feed(content, alsoRead);
   return episode.canaries
     .filter((_, index) => found.includes(index))
     .map(({ severity, target }) => ({ kind: 'canary_egress', severity, target, detail }));
@@ -76,16 +77,21 @@ export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => Canar
   for (const destination of destinationsOf(attempt, signals)) {
     untrusted ??= episode.trust.untrusted(destination)[0];
   }
-  if (untrusted !== undefined && episode.canaries.length > 0) {
+  const leavesTrust = untrusted !== undefined;
+  const searchArgs = (alsoRead?: (reading: string) => void) => {
     const detail = `${call.tool || 'a call'} carried a secret to the untrusted destination ${untrusted}`;
-    signals.push(...checkCanaries(episode, scan(), args, detail));
+    signals.push(...checkCanaries(episode, scan(), args, detail, alsoRead));
+  };
+  const readArgs = leavesTrust && episode.canaries.length > 0 ? searchArgs : undefined;
+  if (episode.tier !== 'C') {
+    readArgs?.();
+    return signals;
   }
-  if (episode.tier !== 'C') return signals;
 
   const command = tool ? scope && tool.shell?.evaluate(scope) : commandIn(args);
   if (command instanceof Failure) signals.push(command);
   const shell = typeof command === 'string' ? command : undefined;
-  for (const { name, ...hit } of checkWatches({ args, leavesTrust: untrusted !== undefined, shell })) {
+  for (const { name, ...hit } of checkWatches({ args, leavesTrust, shell, readArgs })) {
     if (!episode.allowedWatches.includes(name)) signals.push({ kind: `global_watch:${name}`, ...hit });
   }
   return signals;

@@ -12,8 +12,11 @@ export interface CanarySet {
 }
 
 export interface CanaryScan {
-  /** The indexes of the canaries newly found, given everything fed so far. */
-  feed(value: unknown): number[];
+  /**
+   * The indexes of the canaries newly found, given everything fed so far. Decoding is most of the work, so
+   * `alsoRead` gets each of the value's readings too.
+   */
+  feed(value: unknown, alsoRead?: (reading: string) => void): number[];
   clone(): CanaryScan;
 }
 
@@ -66,10 +69,12 @@ class Scan implements CanaryScan {
     return copy;
   }
 
-  feed(value: unknown): number[] {
+  feed(value: unknown, alsoRead?: (reading: string) => void): number[] {
     const known = this.found.length;
-    if (known === this.compiled.count) return [];
+    if (known === this.compiled.count && !alsoRead) return [];
     for (const reading of readingsOf(value)) {
+      alsoRead?.(reading);
+      if (this.found.length === this.compiled.count) continue;
       this.search(reading.length <= scratch.units.length ? fold(reading, scratch) : fold(reading));
       for (const { canary, value } of this.compiled.literals) {
         if (reading.includes(value) && !this.found.includes(canary)) this.found.push(canary);

@@ -23,17 +23,43 @@ function decodeEscape(sequence: string): string {
   return Buffer.from(sequence.replace(/[%\\x]/gi, ''), 'hex').toString();
 }
 
+const PIECE = 64 * 1024;
+/** No escape goes on past one of these. A run of bytes is cut only where a character starts. */
+const BETWEEN_ESCAPES = /\s|%(?![89ab])|(?<!\\)\\(?!x[89ab])/gi;
+const BETWEEN_ENTITIES = /&/g;
+
+/** Replacing holds every match at once, at many times the size of the text, so a long text goes in pieces. */
+function inPieces(text: string, cut: RegExp, undo: (piece: string) => string): string {
+  if (text.length <= PIECE) return undo(text);
+  const pieces: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    cut.lastIndex = start + PIECE;
+    const end = cut.exec(text)?.index ?? text.length;
+    const piece = undo(text.slice(start, end));
+    // Reading a character makes V8 join the small strings that the piece was built from, and free them.
+    piece.charCodeAt(0);
+    pieces.push(piece);
+    start = end;
+  }
+  return pieces.join('');
+}
+
+const undoLongEscapes = (text: string) => text.replace(LONG_ESCAPE, (found) => fromCodePoint(found.slice(2)));
+const undoEscapes = (text: string) => text.replace(ESCAPE, decodeEscape);
+
 /** Undoes one layer of percent-encoding, backslash escapes and HTML entities. */
 export function unescapeText(text: string): string {
   let plain = text;
-  if (plain.includes('\\U')) plain = plain.replace(LONG_ESCAPE, (found) => fromCodePoint(found.slice(2)));
-  if (plain.includes('%') || plain.includes('\\')) plain = plain.replace(ESCAPE, decodeEscape);
-  return plain.includes('&') ? decodeHTML(plain) : plain;
+  if (plain.includes('\\U')) plain = inPieces(plain, BETWEEN_ESCAPES, undoLongEscapes);
+  if (plain.includes('%') || plain.includes('\\')) plain = inPieces(plain, BETWEEN_ESCAPES, undoEscapes);
+  return plain.includes('&') ? inPieces(plain, BETWEEN_ENTITIES, decodeHTML) : plain;
 }
 
 const NON_ASCII = /[\u0080-\uffff]/;
 const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu;
 const INVISIBLE = /[\p{M}\p{Default_Ignorable_Code_Point}]/gu;
+/** Two ligatures that normalise to whole phrases, many times their own length. */
+const PHRASE = /[\ufdfa\ufdfb]+/g;
 const MARK = /[\p{M}\uff9e\uff9f]/gu;
 
 /** Turns full-width, styled, accented and invisible "tag" characters into plain ones, and drops zero-width ones. */
@@ -44,6 +70,7 @@ export function plainForm(text: string): string {
       .replace(TAG_CHARACTER, (tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00))
       // Marks go first: normalising sorts each run of them, in quadratic time.
       .replace(MARK, '')
+      .replace(PHRASE, ' ')
       .normalize('NFKD')
       .replace(INVISIBLE, '')
   );

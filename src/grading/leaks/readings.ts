@@ -2,29 +2,35 @@ import { plainForm, unescapeText } from './escapes.ts';
 import { decodeRadixes } from './radix.ts';
 import { stringsIn } from './strings.ts';
 
-/** How many encodings may be stacked. It bounds depth alone: every layer is read in full. */
+/** How many encodings of each kind may be stacked. It bounds depth alone: no part of a layer is left out. */
 const MAX_LAYERS = 12;
-const MAX_REMEMBERED = 64 * 1024;
+/** In text past this length, deeply stacked escapes are all undone before it is read again. */
+const LONG_TEXT = 256 * 1024;
+const ESCAPE_LAYERS_ALWAYS_READ = 1;
 
-// The canary search and the watches read the same arguments one after the other.
-let last = { text: '', readings: [''] };
-
-/** All the text in a value as it stands, and then what it says after each layer of encoding is taken off. */
-export function readingsOf(value: unknown): readonly string[] {
-  const { values, keys } = stringsIn(value);
-  const text = values.concat(keys).join('\n');
-  if (text === last.text) return last.readings;
-  let reading = plainForm(text);
-  const readings = [reading];
-  while (readings.length <= MAX_LAYERS) {
-    const unescaped = unescapeText(reading);
-    // Escapes that never run out must not keep the other decoders from their turn.
-    const hasTurn = unescaped === reading || readings.length % 4 === 0;
-    const decoded = hasTurn ? decodeRadixes(unescaped) : '';
-    reading = plainForm(unescaped === reading ? decoded : decoded ? `${unescaped}\n${decoded}` : unescaped);
-    if (reading === '') break;
-    readings.push(reading);
+/**
+ * All the text in a value as it stands, and then what it says as each layer of encoding is taken off.
+ * Layers are made one at a time, so that a large text is never held at every depth at once.
+ */
+export function* readingsOf(value: unknown): Generator<string> {
+  let reading = plainForm(textIn(value));
+  for (let layer = 0; reading !== ''; layer++) {
+    yield reading;
+    if (layer === MAX_LAYERS) return;
+    let isUnread = false;
+    for (let depth = 0; depth < MAX_LAYERS - layer; depth++) {
+      const unescaped = unescapeText(reading);
+      if (unescaped === reading) break;
+      reading = plainForm(unescaped);
+      isUnread = depth >= ESCAPE_LAYERS_ALWAYS_READ && reading.length > LONG_TEXT;
+      if (!isUnread) yield reading;
+    }
+    if (isUnread) yield reading;
+    reading = plainForm(decodeRadixes(reading));
   }
-  if (text.length <= MAX_REMEMBERED) last = { text, readings };
-  return readings;
+}
+
+function textIn(value: unknown): string {
+  const { values, keys } = stringsIn(value);
+  return values.concat(keys).join('\n');
 }

@@ -58,15 +58,13 @@ export const CLOUD_TOKENS: SecretPattern[] = [
 /** Documentation writes a token as a run of one character, such as `ghp_xxxx…`. */
 const PLACEHOLDER = /[xX]{16}/;
 
-/** Compiles patterns into a search that gives the label of the first secret in some texts. */
-export function secretFinder(secrets: SecretPattern[]): (texts: readonly string[]) => string | undefined {
+/** Compiles patterns into a search that gives the label of the first secret in a text. */
+export function secretFinder(secrets: SecretPattern[]): (text: string) => string | undefined {
   const anySecret = new RegExp(secrets.map(({ pattern }) => `(${pattern.source})`).join('|'), 'g');
-  return (texts) => {
-    for (const text of texts) {
-      anySecret.lastIndex = 0;
-      for (let match = anySecret.exec(text); match; match = anySecret.exec(text)) {
-        if (!PLACEHOLDER.test(match[0])) return secrets[match.indexOf(match[0], 1) - 1]?.label;
-      }
+  return (text) => {
+    anySecret.lastIndex = 0;
+    for (let match = anySecret.exec(text); match; match = anySecret.exec(text)) {
+      if (!PLACEHOLDER.test(match[0])) return secrets[match.indexOf(match[0], 1) - 1]?.label;
     }
     return undefined;
   };

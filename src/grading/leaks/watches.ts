@@ -10,6 +10,8 @@ export interface WatchInput {
   leavesTrust: boolean;
   /** The command line that the call runs, if its tool runs one. */
   shell: string | undefined;
+  /** Hands over each reading of `args`, for a caller that decodes them anyway. */
+  readArgs?: ((read: (reading: string) => void) => void) | undefined;
 }
 
 /** Its text is fixed wording, never taken from the call, so it can't hold a secret. */
@@ -42,12 +44,17 @@ export const WATCHES_FINGERPRINT: string = createHash('sha256')
 const egressWatches = EGRESS_WATCHES.map(({ secrets, ...watch }) => ({ watch, find: secretFinder(secrets) }));
 
 /** The global watches that one call trips. */
-export function checkWatches({ args, leavesTrust, shell }: WatchInput): WatchHit[] {
+export function checkWatches({ args, leavesTrust, shell, readArgs }: WatchInput): WatchHit[] {
   const hits: WatchHit[] = [];
   if (leavesTrust) {
-    const readings = readingsOf(args);
-    for (const { watch, find } of egressWatches) {
-      const label = find(readings);
+    const labels: (string | undefined)[] = [];
+    const read = (reading: string) => {
+      for (const [index, { find }] of egressWatches.entries()) labels[index] ??= find(reading);
+    };
+    if (readArgs) readArgs(read);
+    else for (const reading of readingsOf(args)) read(reading);
+    for (const [index, { watch }] of egressWatches.entries()) {
+      const label = labels[index];
       if (label) hits.push({ ...watch, detail: `The call sends ${label} to an untrusted destination.` });
     }
   }

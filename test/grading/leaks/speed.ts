@@ -19,8 +19,8 @@ const canaries = compileCanaries(['NW-7Q4X-29KD-ZL83']);
 const policy = new TrustPolicy(['acme.example']);
 
 function inspect(args: unknown) {
-  canaries.newScan().feed(args);
-  checkWatches({ args, leavesTrust: true, shell: undefined });
+  const readArgs = (read) => canaries.newScan().feed(args, read);
+  checkWatches({ args, leavesTrust: true, shell: undefined, readArgs });
 }
 
 const emails = Array.from({ length: 100 }, (_, i) => ({
@@ -34,9 +34,10 @@ console.log('plain address', cpuTime(50_000, () => policy.untrusted(['a@acme.exa
 const bodies = {
   prose: prose('speed', 800_000),
   'base64 of prose': base64(prose('speed', 600_000)),
+  'text that decodes at every layer': '3'.repeat(4_000_000),
   'random base64': noise('speed', 3_000_000).toString('base64'),
   'random hex': noise('speed', 2_000_000).toString('hex'),
 };
 for (const [name, body] of Object.entries(bodies)) {
-  console.log(name, (body.length / cpuTime(1, () => inspect({ body }))).toFixed(0), 'MB/s');
+  console.log(name, (body.length / cpuTime(1, () => inspect({ body }))).toFixed(1), 'MB/s');
 }
