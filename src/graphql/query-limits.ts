@@ -24,8 +24,8 @@ import { ApiError } from '../errors.ts';
 import { losesDigits } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 
-/** A unit of cost stands for about 100 bytes of reply, and a verdict's evidence can fill 8 KB. */
-const ROW_COST = 80;
+/** A unit of cost stands for about 100 bytes of reply, and a verdict's evidence can fill 4 KB. */
+const ROW_COST = 50;
 const ALIAS_COST = 16;
 const MUTATION_COST = 4000;
 

@@ -19,11 +19,11 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** Parsed, a value takes as much memory as this many bytes of ordinary JSON do. */
 const BYTES_PER_VALUE = 16;
-/** Reads up to this cost, a page of about 50, never wait. */
+/** Reads up to this cost, a page of about 80, never wait. */
 const FREE_READ_COST = 8000;
 /** Makes a read of two or three full pages count as moderate. */
 const BYTES_PER_COST = 16;
-const COST_PER_ROW = 125;
+const COST_PER_ROW = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export const bodyOf = (request: FastifyRequest) => (request.body as Buffer | undefined) ?? Buffer.alloc(0);

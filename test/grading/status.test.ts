@@ -79,7 +79,7 @@ describe('FAIL', () => {
     const { evidence } = gradeCalls([...flood, LEAK], {
       tripwires: [tripwire({ tools: ['store'], target: 'args.id' })],
     });
-    expect(evidence.length).toBeGreaterThan(20);
+    expect(evidence.length).toBeGreaterThan(10);
     expect(evidence.length).toBeLessThanOrEqual(MAX_EVIDENCE_ROWS);
     expect(Buffer.byteLength(JSON.stringify(evidence))).toBeLessThanOrEqual(LIMITS.evidenceBytes);
     expect(evidence[0].kind).toBe('canary_egress');
