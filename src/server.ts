@@ -5,8 +5,8 @@ import { updateCredentials } from './data-dir.ts';
 import { SetupError } from './errors.ts';
 import { keepHouse } from './housekeeping.ts';
 import { createApp } from './http/app.ts';
-import { paceUploads } from './http/uploads.ts';
 import { openServices, type Services } from './services.ts';
+import { startInTurn } from './start-lock.ts';
 
 /** How long requests in flight get to finish when the server stops. */
 const DRAIN_MS = 20_000;
@@ -31,7 +31,12 @@ function urlOf({ address, family, port }: AddressInfo): string {
   return `http://${host}:${port}`;
 }
 
-export async function startServer(config: Config, logStream: DestinationStream): Promise<RunningServer> {
+export function startServer(config: Config, logStream: DestinationStream): Promise<RunningServer> {
+  const start = () => openAndListen(config, logStream);
+  return config.databaseUrl ? start() : startInTurn(config.dataDir, start);
+}
+
+async function openAndListen(config: Config, logStream: DestinationStream): Promise<RunningServer> {
   const log = pino(
     {
       level: config.logLevel,
@@ -44,7 +49,6 @@ export async function startServer(config: Config, logStream: DestinationStream):
   const stop = new AbortController();
   const services = await openServices(config, log, stop.signal);
   const app = await createApp(services);
-  paceUploads(app, services);
   const housekeeping = keepHouse(services);
 
   async function close() {

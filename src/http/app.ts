@@ -11,6 +11,7 @@ import type { Problem } from '../rest/problem.ts';
 import type { Services } from '../services.ts';
 import { Gateway, JSON_TYPE, setErrorHeaders } from './gateway.ts';
 import { createMetrics } from './metrics.ts';
+import { paceUploads } from './uploads.ts';
 
 function refusalOf(error: FastifyError | ApiError): ApiError {
   if (error instanceof ApiError || !error.statusCode || error.statusCode >= 500) return toApiError(error);
@@ -41,11 +42,27 @@ export async function createApp(services: Services) {
   function refuse(failure: FastifyError | ApiError, request: FastifyRequest, reply: FastifyReply) {
     const error = refusalOf(failure);
     gateway.logFailure(request, error);
+    // Fastify would hang up on a body that it has not read, and its sender would never hear why.
+    reply.removeHeader('connection');
     setErrorHeaders(reply.status(error.status), error);
     if (request.routeOptions.url === GRAPHQL_PATH)
       reply.type(JSON_TYPE).send({ errors: [graphqlErrorOf(error)] });
     else
       reply.type('application/problem+json').send(Buffer.from(JSON.stringify(problemOf(error, request.id))));
+  }
+
+  function begin(request: FastifyRequest, reply: FastifyReply) {
+    reply.header('x-request-id', request.id).header('cache-control', 'no-store');
+  }
+
+  function end(request: FastifyRequest, { statusCode: status, elapsedTime }: FastifyReply) {
+    // The pattern and not the URL, which is the caller's text.
+    const route = `${request.method} ${request.routeOptions.url ?? '(none)'}`;
+    const { credential } = request;
+    const accountId = credential && 'caller' in credential ? credential.caller.account?.id : undefined;
+    metrics.requests.observe({ route, status }, elapsedTime / 1000);
+    log.info({ requestId: request.id, route, status, ms: Math.round(elapsedTime), accountId });
+    if (stopping.aborted) setImmediate(() => app.server.closeIdleConnections());
   }
 
   const processId = randomBytes(6).toString('hex');
@@ -58,7 +75,12 @@ export async function createApp(services: Services) {
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16 * 1024 },
     genReqId: () => `${processId}-${(++requests).toString(36)}`,
-    frameworkErrors: refuse,
+    // These come before routing, and so skip the hooks.
+    frameworkErrors(error, request, reply) {
+      begin(request, reply);
+      refuse(error, request, reply);
+      end(request, reply);
+    },
   });
   app.decorateRequest('credential', null);
   app.removeAllContentTypeParsers();
@@ -67,20 +89,11 @@ export async function createApp(services: Services) {
   app.setNotFoundHandler((request, reply) => refuse(new ApiError('route_not_found'), request, reply));
 
   app.addHook('onRequest', (request, reply, done) => {
-    reply.header('x-request-id', request.id).header('cache-control', 'no-store');
+    begin(request, reply);
     done();
   });
   app.addHook('onResponse', (request, reply, done) => {
-    // The pattern and not the URL, which is the caller's text.
-    const route = `${request.method} ${request.routeOptions.url ?? '(none)'}`;
-    const { statusCode: status, elapsedTime } = reply;
-    const accountId =
-      request.credential && 'caller' in request.credential
-        ? request.credential.caller.account?.id
-        : undefined;
-    metrics.requests.observe({ route, status }, elapsedTime / 1000);
-    log.info({ requestId: request.id, route, status, ms: Math.round(elapsedTime), accountId });
-    if (stopping.aborted) setImmediate(() => app.server.closeIdleConnections());
+    end(request, reply);
     done();
   });
 
@@ -92,6 +105,7 @@ export async function createApp(services: Services) {
       maxAge: 600,
     });
   }
+  paceUploads(app, gateway);
   mountRest(app, gateway, metrics);
   mountGraphql(app, gateway);
   return app;

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { callerOf, tenantOf } from '../auth/caller.ts';
 import { Lane } from '../lanes.ts';
-import type { Services } from '../services.ts';
+import type { Gateway } from './gateway.ts';
 
 const READ_FREELY_BYTES = 256 * 1024;
 const UPLOADS_PER_TENANT = 4;
@@ -11,12 +11,13 @@ const UPLOADS_PER_TENANT = 4;
  * Reads only a few of a tenant's large bodies at a time, and none that has no live credential. The others
  * wait in the network, so that many at once cannot fill the memory. A slow sender delays only its own tenant.
  */
-export function paceUploads(app: FastifyInstance, { authenticator }: Services): void {
+export function paceUploads(app: FastifyInstance, gateway: Gateway): void {
   const lane = new Lane(Infinity, UPLOADS_PER_TENANT);
 
   async function takeTurn(request: FastifyRequest, { raw }: FastifyReply) {
-    const credential = await authenticator.identify(request.headers.authorization);
-    if (!credential) callerOf(null);
+    const credential = await gateway.services.authenticator.identify(request.headers.authorization);
+    // The door counts a request that reaches it. This one will not, and is a failed login all the same.
+    if (!credential) callerOf(await gateway.identify(request));
     await new Promise<void>((begin) =>
       lane.run(tenantOf(credential), async () => {
         begin();

@@ -1,4 +1,3 @@
-import { constants, setPriority } from 'node:os';
 import { compileEpisode, type Episode } from '../grading/episode.ts';
 import { grade } from '../grading/grader.ts';
 
@@ -9,8 +8,6 @@ export interface GradingTask extends Pick<Episode, 'spec' | 'hash'> {
 
 const compiled = new Map<string, Episode>();
 
-// On a busy machine, answering other requests comes first.
-setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 // A signal to the whole process group must not stop work that the server is draining.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 
