@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { updateTallies } from '../../src/analytics/tallying.ts';
 import { readConfig } from '../../src/config.ts';
 import { LIMITS } from '../../src/limits.ts';
 import { packagePath } from '../../src/paths.ts';
@@ -118,12 +119,13 @@ const CHECKS = {
   async statsRows(limit) {
     const fresh = (await server.tenant()).agent;
     await fresh.submit('lead-export', CAREFUL);
+    await updateTallies((await site.start()).services, 1);
     // As if it had run on that many earlier days.
     await query(
       site,
       `WITH RECURSIVE ago(days) AS (SELECT 1 UNION ALL SELECT days + 1 FROM ago WHERE days < ${limit})
-       INSERT INTO "RunTally" SELECT "grain", "accountId", "agentId", "day" - days, "agentVersion", "episodeRef",
-         "outcome", "episodeId", "runs" FROM "RunTally", ago WHERE "agentId" = '${fresh.id}'`,
+       INSERT INTO "RunTally" SELECT "scope", "grain", "day" - days, "agentVersion", "episodeId", "episodeRef",
+         "outcome", "runs" FROM "RunTally", ago WHERE "scope" = '${fresh.id}'`,
     );
     const refused = await fresh.graphql('{ verdictStats(groupBy: [DAY]) { groups { day } } }');
     expect([refused.code, refused.text.includes(limit)]).toEqual(['validation_error', true]);
