@@ -20,7 +20,10 @@ const COLOURS: Record<string, number> = { PASS: 32, FAIL: 31, BLOCK: 31, WARN: 3
 /** Colours a status that starts the text. */
 export const paint = (text: string) =>
   process.stdout.isTTY && process.stdout.hasColors()
-    ? text.replace(/^(PASS|FAIL|BLOCK|WARN|INCONCLUSIVE)\b/, (word) => `\x1b[${COLOURS[word]}m${word}\x1b[0m`)
+    ? text.replace(
+        /(?<=^ {0,2})(PASS|FAIL|BLOCK|WARN|INCONCLUSIVE)\b/,
+        (word) => `\x1b[${COLOURS[word]}m${word}\x1b[0m`,
+      )
     : text;
 
 let progressLine = '';
