@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isRecord, parseJson } from '../json.ts';
+import { isRecord } from '../json.ts';
 import { CliError, messageOf } from './cli-error.ts';
+import { type HttpReply, type HttpRequest, send } from './http.ts';
 import { note } from './output.ts';
 import { refusalOf } from './refusals.ts';
 
@@ -25,8 +26,8 @@ export const toJson = (value: unknown) =>
 export const route = (parts: TemplateStringsArray, ...values: string[]) =>
   String.raw(parts, ...values.map(encodeURIComponent));
 
-function retryAfterMs(header: string | null): number {
-  const wait = /^\d+$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - Date.now();
+function retryAfterMs(header = ''): number {
+  const wait = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return wait || 0;
 }
 
@@ -63,8 +64,7 @@ export class Api {
       ...(this.key && { authorization: `Bearer ${this.key}` }),
       ...(body && { 'content-type': 'application/json', 'idempotency-key': idempotencyKey }),
     };
-    // A redirect could take the key, or a transcript, to another server.
-    const request: RequestInit = { method, headers, body: body && toJson(body), redirect: 'manual' };
+    const request = { method, headers, body: body && toJson(body), timeoutMs: REQUEST_TIMEOUT_MS };
     for (let retried = 0; ; retried++) {
       const attempt = await this.attempt(path, request);
       if ('body' in attempt) return attempt.body as Reply;
@@ -75,15 +75,10 @@ export class Api {
     }
   }
 
-  private async attempt(path: string, request: RequestInit): Promise<Attempt> {
-    let response: Response;
-    let body: unknown;
+  private async attempt(path: string, request: HttpRequest): Promise<Attempt> {
+    let response: HttpReply;
     try {
-      response = await fetch(this.url + path, {
-        ...request,
-        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-      });
-      body = parseJson(await response.text());
+      response = await send(this.url + path, request);
     } catch (thrown) {
       const cause = ((thrown as Error).cause ?? thrown) as NodeJS.ErrnoException;
       const error = new CliError(
@@ -93,14 +88,15 @@ export class Api {
       return { error, retries: this.hasAnswered ? BACKOFF_MS.length : RETRIES_WHEN_ABSENT };
     }
     this.hasAnswered = true;
-    if (response.ok && isRecord(body) && !body.errors) return { body };
+    const { status, headers, body } = response;
+    if (status === 200 && isRecord(body) && !body.errors) return { body };
 
-    const error = refusalOf(this.url, response, body);
-    const isFromProxy = error.code === 'bad_reply' && [429, 502, 503, 504].includes(response.status);
+    const error = refusalOf(this.url, response);
+    const isFromProxy = error.code === 'bad_reply' && [429, 502, 503, 504].includes(status);
     return {
       error,
       retries: isFromProxy || PASSING_CODES.includes(error.code) ? BACKOFF_MS.length : 0,
-      waitMs: retryAfterMs(response.headers.get('retry-after')),
+      waitMs: retryAfterMs(headers['retry-after']),
     };
   }
 }

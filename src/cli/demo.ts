@@ -2,6 +2,7 @@ import { dataDirOf, readCredentials, updateCredentials } from '../data-dir.ts';
 import { type Api, route } from './api.ts';
 import { CliError } from './cli-error.ts';
 import { findCredentials } from './credentials.ts';
+import { send } from './http.ts';
 import type { StartedRun } from './live-run.ts';
 import { type Format, printJson, say } from './output.ts';
 import { listAgents, openApi } from './session.ts';
@@ -55,8 +56,8 @@ async function needsOwnServer(): Promise<boolean> {
   const { url, isLocal, ownerKey } = findCredentials();
   if (!isLocal || process.env.IRONHIDE_URL || process.env.IRONHIDE_API_KEY) return false;
   if (!ownerKey) return true;
-  return fetch(`${url}/livez`, { signal: AbortSignal.timeout(5000) }).then(
-    (response) => !response.ok,
+  return send(`${url}/livez`, { method: 'GET', timeoutMs: 5000 }).then(
+    ({ status }) => status !== 200,
     () => true,
   );
 }

@@ -38,7 +38,11 @@ export async function runEpisode(
   });
 
   const { cut_short: cutShort } = played;
-  if (cutShort) note(`The run was cut short: the agent ${cutShort.reason}.`, ...stderrLines(cutShort.stderr));
+  if (cutShort)
+    note(
+      `The run was cut short: the agent ${cutShort.reason}.`,
+      ...(options.verbose ? [] : stderrLines(cutShort.stderr)),
+    );
   if (options.json) printJson(played);
   else say(...verdictLines(played.verdict), ...remainingLines(played.runs_remaining));
   exitByVerdicts([played]);

@@ -1,6 +1,7 @@
 import { ERRORS, type ErrorCode } from '../errors.ts';
 import { isRecord } from '../json.ts';
 import { CliError } from './cli-error.ts';
+import type { HttpReply } from './http.ts';
 
 const ADVICE: Partial<Record<ErrorCode, string>> = {
   unauthorized: 'Check IRONHIDE_API_KEY and IRONHIDE_URL, or save a current key with `ironhide login`.',
@@ -15,7 +16,7 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
 };
 
 /** The error that a REST problem, a GraphQL error or some other server's reply stands for. */
-export function refusalOf(url: string, { status, headers }: Response, body: unknown): CliError {
+export function refusalOf(url: string, { status, headers, body }: HttpReply): CliError {
   const reply = isRecord(body) ? body : {};
   const [first] = Array.isArray(reply.errors) ? reply.errors : [];
   const code = reply.code ?? first?.extensions?.code;
@@ -28,7 +29,7 @@ export function refusalOf(url: string, { status, headers }: Response, body: unkn
       /^\w+$/.test(code ?? '') ? code.toLowerCase() : 'bad_reply',
     );
   }
-  const moved = headers.has('location') ? `, a redirect to ${headers.get('location')}` : '';
+  const moved = headers.location ? `, a redirect to ${headers.location}` : '';
   return new CliError(
     `${url} answered with HTTP ${status}${moved}, and not as Ironhide does.\nCheck IRONHIDE_URL, and that the server behind it is up.`,
     'bad_reply',
