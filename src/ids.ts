@@ -2,10 +2,15 @@ import { hash, randomBytes, randomUUID } from 'node:crypto';
 
 type IdPrefix = 'acct' | 'agt' | 'run' | 'evt' | 'swp';
 
-/** Starts with the time, so that new rows land on the last page of an index. */
+let latest = { time: 0, count: 0 };
+
+/** In the order in which one process made them, which keeps ties in order and new rows on an index's last page. */
 export function newId(prefix: IdPrefix): string {
+  const time = Date.now();
+  latest = { time, count: time === latest.time ? (latest.count + 1) % 0x1000 : 0 };
+  const order = time.toString(16).padStart(12, '0') + latest.count.toString(16).padStart(3, '0');
   const random = randomUUID();
-  return `${prefix}_${Date.now().toString(16).padStart(12, '0')}${random.slice(0, 8)}${random.slice(24)}`;
+  return `${prefix}_${order}${random.slice(0, 5)}${random.slice(24)}`;
 }
 
 /** Anything else names no row, and may hold bytes that a database refuses. */

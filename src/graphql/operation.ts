@@ -24,7 +24,8 @@ const RUNS_BEFORE_COMPILING = { always: 0, auto: 3, off: Infinity };
 
 function presented(session: Session, result: ExecutionResult): ExecutionResult {
   if (!result.errors) return result;
-  return { ...result, errors: result.errors.map((error) => presentError(session, error as GraphQLError)) };
+  const { errors, ...rest } = result;
+  return { errors: errors.map((error) => presentError(session, error as GraphQLError)), ...rest };
 }
 
 /** Compiled code assigns to plain objects, where this name would be lost. */
