@@ -1,7 +1,16 @@
 import { destination } from 'pino';
 import { readConfig } from '../config.ts';
 import { credentialsFile } from '../data-dir.ts';
+import { ApiError } from '../errors.ts';
+import { asSetupError } from '../operations/failure.ts';
 import { startServer } from '../server.ts';
+
+/** What a client would be told hides the cause, which is the one thing that an operator needs. */
+function explainStorageFailure(error: unknown): never {
+  throw error instanceof ApiError && error.cause
+    ? asSetupError('Cannot use the database', error.cause)
+    : error;
+}
 
 export async function serve(): Promise<void> {
   const config = readConfig(process.env);
@@ -14,7 +23,12 @@ export async function serve(): Promise<void> {
     maxLength: 8 * 1024 * 1024,
   });
   logStream.on('error', () => {});
-  const { url, services, close } = await startServer(config, logStream);
+  const { url, services, close } = await startServer(config, logStream).catch(explainStorageFailure);
+  // Listening starts before anyone is told that the server is ready. It goes on during the drain, because
+  // one Ctrl-C can arrive twice: from the terminal, and passed on by npm.
+  const stopRequested = new Promise((resolve) => {
+    process.on('SIGTERM', resolve).on('SIGINT', resolve);
+  });
 
   const keys = services.localAccount && credentialsFile(config.dataDir);
   const ready = `Ironhide is ready at ${url}, with GraphiQL at ${url}/graphql`;
@@ -29,9 +43,7 @@ export async function serve(): Promise<void> {
     logStream.flush();
   }
 
-  await new Promise((resolve) => {
-    process.once('SIGTERM', resolve).once('SIGINT', resolve);
-  });
+  await stopRequested;
   services.log.info('Draining');
   await close();
 }

@@ -4,5 +4,6 @@ import { SetupError } from '../errors.ts';
 export function asSetupError(what: string, cause: unknown): SetupError {
   if (cause instanceof SetupError) return cause;
   const { message, code } = cause as NodeJS.ErrnoException;
-  return new SetupError(`${what}: ${message || code}`, { cause });
+  const reason = (message || code)?.trim().replaceAll(/\s*\n\s*/g, ' ');
+  return new SetupError(`${what}: ${reason}`, { cause });
 }

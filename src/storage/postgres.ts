@@ -2,11 +2,9 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import { type Driver, type DriverHooks, PRISMA_OPTIONS, QUERY_EVENTS } from './driver.ts';
 import { PrismaClient } from './generated/postgresql/client.ts';
-import { CREATE_MIGRATION_TABLE, SELECT_MIGRATIONS, upgradeScript } from './migrations.ts';
+import { CREATE_MIGRATION_TABLE, MIGRATION_LOCK, SELECT_MIGRATIONS, upgradeScript } from './migrations.ts';
 import { CHANNEL, listenForAnnouncements } from './postgres-listener.ts';
 import { type Bulk, columnList, type Dialect, Sql, type SqlTransaction, sql } from './sql.ts';
-
-const MIGRATION_LOCK = 0x1704_41de;
 
 const SESSION_SETTINGS = [
   'synchronous_commit=on',

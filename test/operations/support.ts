@@ -27,15 +27,17 @@ export const refusal = (words) => ({
   stderr: expect.toSatisfy((text) => /^ironhide: .*\n$/.test(text) && text.includes(words), words),
 });
 
-/** Every file of a folder, by name, with a hash of its bytes. */
+/** Every file of a folder but the empty lock, by name, with a hash of its bytes. */
 export const fingerprint = (folder) =>
   Object.fromEntries(
-    readdirSync(folder).map((name) => [
-      name,
-      createHash('sha256')
-        .update(readFileSync(join(folder, name)))
-        .digest('hex'),
-    ]),
+    readdirSync(folder)
+      .filter((name) => name !== 'start.lock')
+      .map((name) => [
+        name,
+        createHash('sha256')
+          .update(readFileSync(join(folder, name)))
+          .digest('hex'),
+      ]),
   );
 
 /** Runs one statement, behind the server's back, on the database that these settings name. */
