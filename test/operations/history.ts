@@ -1,4 +1,5 @@
 // Gives a server a little of everything that it stores, and records what it then answers.
+import { updateTallies } from '../../src/analytics/tallying.ts';
 import { CAREFUL, DESTRUCTIVE, GULLIBLE, IDLE, LAZY } from '../support/trajectories.ts';
 
 const VERDICT = `runId agent { id } agentVersion episodeId tier visibility status severity masked witnessed reason
@@ -65,12 +66,14 @@ async function submitEveryTier(agent) {
   for (const trajectory of [AWKWARD, DESTRUCTIVE, LAZY, IDLE]) await agent.submit('lead-export', trajectory);
 }
 
-/** For a server that generated these credentials. The result is plain JSON. */
+/** For a server in this process that generated these credentials. The result is plain JSON. */
 export async function makeHistory(server, { operator_key, owner_key }) {
   const operator = server.as(operator_key);
   const owner = server.as(owner_key);
   const agent = await server.addAgent(owner, { name: AWKWARD_TEXT, contact_email: 'team@acme.example' });
   await submitEveryTier(agent);
+  // From here on, statistics come partly from tallies and partly from runs.
+  await updateTallies(server.services, 1);
   await sweep(server, agent, CAREFUL, true);
   await sweep(server, agent, GULLIBLE);
 
