@@ -3,6 +3,7 @@ import type { PlanCatalog } from '../accounts/plans.ts';
 import { chargeOneRun, quotaExceeded, usageOf } from '../accounts/usage.ts';
 import type { Config } from '../config.ts';
 import { ApiError } from '../errors.ts';
+import { MODERATE_BYTES } from '../lanes.ts';
 import { type Database, nextRevision } from '../storage/database.ts';
 import { type SqlTransaction, sql } from '../storage/sql.ts';
 import { type Micros, now } from '../time.ts';
@@ -61,7 +62,11 @@ export class Ledger {
 
   book(entry: Entry): Promise<Booking> {
     return new Promise((resolve, reject) => {
-      this.waiting.push({ entry, resolve, reject });
+      const waiting = { entry, resolve, reject };
+      // A large trace takes long to send, and small runs must not queue behind it.
+      if (entry.kind !== 'start' && (entry.observation?.length ?? 0) > MODERATE_BYTES)
+        return void this.commit([waiting]);
+      this.waiting.push(waiting);
       this.schedule();
     });
   }
@@ -69,11 +74,17 @@ export class Ledger {
   private schedule() {
     if (this.flushing || this.waiting.length === 0) return;
     this.flushing = true;
-    gather().then(() => this.flush());
+    void this.flush();
   }
 
   private async flush() {
-    const batch = this.waiting.splice(0, MOST_ENTRIES_PER_COMMIT);
+    await gather();
+    await this.commit(this.waiting.splice(0, MOST_ENTRIES_PER_COMMIT));
+    this.flushing = false;
+    this.schedule();
+  }
+
+  private async commit(batch: Waiting[]) {
     try {
       const entries = batch.map(({ entry }) => entry);
       const results = await this.db.writeSql((transaction) => this.settle(transaction, entries));
@@ -85,8 +96,6 @@ export class Ledger {
     } catch (error) {
       for (const { reject } of batch) reject(error);
     }
-    this.flushing = false;
-    this.schedule();
   }
 
   private async settle(transaction: SqlTransaction, entries: Entry[]): Promise<(Booking | ApiError)[]> {
