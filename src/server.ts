@@ -1,7 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import { type DestinationStream, pino } from 'pino';
 import type { Config } from './config.ts';
-import { updateCredentials } from './data-dir.ts';
+import { readCredentials, updateCredentials } from './data-dir.ts';
 import { SetupError } from './errors.ts';
 import { keepHouse } from './housekeeping.ts';
 import { createApp } from './http/app.ts';
@@ -72,6 +72,24 @@ async function openAndListen(config: Config, logStream: DestinationStream): Prom
     );
   }
   const url = urlOf(app.server.address() as AddressInfo);
-  if (services.localAccount) updateCredentials(config.dataDir, { url });
-  return { url, services, close };
+  if (!services.localAccount) return { url, services, close };
+
+  // The CLI sends the local owner key to this address, so it must not outlive the server that had it.
+  function advertise(address: string | undefined) {
+    try {
+      if (address || readCredentials(config.dataDir).url === url)
+        updateCredentials(config.dataDir, { url: address });
+    } catch (error) {
+      log.warn({ err: error }, "The server's address could not be updated in the credentials file");
+    }
+  }
+  advertise(url);
+  return {
+    url,
+    services,
+    close() {
+      advertise(undefined);
+      return close();
+    },
+  };
 }

@@ -53,7 +53,7 @@ export class Gateway {
   readonly cache = new ReplyCache();
   private readonly limiter: RateLimiter | null;
   private readonly bodies = new SizedLanes();
-  private readonly reads = new SizedLanes(undefined, new Lane(1, 1));
+  private readonly reads = new SizedLanes(new Lane(4, 2), new Lane(1, 1));
 
   constructor(readonly services: Services) {
     const { rateLimit } = services.config;

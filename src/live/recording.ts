@@ -1,5 +1,6 @@
 import { valuesIn } from '../json.ts';
 import { LIMITS } from '../limits.ts';
+import type { LiveRunRow } from '../runs/run.ts';
 import type { Database } from '../storage/database.ts';
 import { sql } from '../storage/sql.ts';
 import { now } from '../time.ts';
@@ -7,28 +8,33 @@ import type { TraceCall } from '../traces/trace.ts';
 
 const BYTES_PER_VALUE = Math.floor(LIMITS.bodyBytes / LIMITS.argumentValuesPerRun);
 
-type UnplacedCall = Omit<TraceCall, 'turn'>;
+export type UnplacedCall = Omit<TraceCall, 'turn'>;
+type Placed = Pick<LiveRunRow, 'callCount' | 'callBytes'>;
+
+/** A call as it is stored, and how much of its run's room it takes. */
+export function storedCall({ tool, args, raw }: UnplacedCall) {
+  const call = JSON.stringify({ tool, args, raw });
+  // Many small values take far more memory than their text, so they use up the run's room sooner.
+  return { call, bytes: Math.max(Buffer.byteLength(call), valuesIn(args) * BYTES_PER_VALUE) };
+}
 
 /** Gives the call the next position in its run, whichever process takes it. Null if the run is closed or full. */
 export function recordCall(
   db: Database,
   runId: string,
-  { tool, args, raw }: UnplacedCall,
-): Promise<number | null> {
-  const call = JSON.stringify({ tool, args, raw });
-  // Many small values take far more memory than their text, so they use up the run's room sooner.
-  const bytes = Math.max(Buffer.byteLength(call), valuesIn(args) * BYTES_PER_VALUE);
+  { call, bytes }: ReturnType<typeof storedCall>,
+): Promise<Placed | null> {
   return db.writeSql(async (transaction) => {
-    const [placed] = await transaction.all<{ callCount: number }>(sql`
+    const [placed] = await transaction.all<Placed>(sql`
       UPDATE "LiveRun" SET "callCount" = "callCount" + 1, "callBytes" = "callBytes" + ${bytes}
       WHERE "id" = ${runId} AND "expiresAt" > ${now()}
         AND "callCount" < ${LIMITS.callsPerRun} AND "callBytes" <= ${LIMITS.bodyBytes - bytes}
-      RETURNING "callCount"`);
+      RETURNING "callCount", "callBytes"`);
     if (!placed) return null;
     await transaction.run(
       sql`INSERT INTO "LiveCall" ("runId", "position", "call") VALUES (${runId}, ${placed.callCount}, ${call})`,
     );
-    return placed.callCount;
+    return placed;
   });
 }
 

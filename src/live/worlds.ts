@@ -3,11 +3,11 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { ApiError } from '../errors.ts';
 import type { Episode } from '../grading/episode.ts';
 import { World } from '../grading/world.ts';
+import { Lane, SizedLanes } from '../lanes.ts';
 import { LIMITS } from '../limits.ts';
 import type { LiveRunRow } from '../runs/run.ts';
 import type { Database } from '../storage/database.ts';
-import type { TraceCall } from '../traces/trace.ts';
-import { expireRun, recordCall, recordedCalls } from './recording.ts';
+import { expireRun, recordCall, recordedCalls, storedCall, type UnplacedCall } from './recording.ts';
 
 export type ToolReply = ReturnType<World['call']>;
 
@@ -25,27 +25,38 @@ const EMPTY_WORLD_BYTES = 16 * 1024;
  * and catches up on any that another process took.
  */
 export class LiveWorlds {
-  private readonly stages = new LRUCache<string, Stage>({ maxSize: 2 * LIMITS.bodyBytes });
+  private readonly stages = new LRUCache<string, Stage>({ maxSize: 1.5 * LIMITS.bodyBytes });
+  // A world in use is in memory whether or not the cache has room for it.
+  private readonly lanes = new SizedLanes(new Lane(16, 8), new Lane(1, 1));
 
   constructor(private readonly db: Database) {}
 
-  call(run: LiveRunRow, episode: Episode, call: Omit<TraceCall, 'turn'>): Promise<ToolReply> {
-    const stage = this.stages.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
-    // The cache only measures a new value again.
-    this.stages.delete(run.id);
-    this.stages.set(run.id, stage, { size: EMPTY_WORLD_BYTES + run.callBytes });
-    return stage.inTurn(async () => {
-      const position = (await recordCall(this.db, run.id, call)) ?? (await this.refuse(run.id));
-      const missed = await recordedCalls(this.db, run.id, stage.applied, position - 1);
-      if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
-      for (const earlier of missed) stage.world.call(earlier);
-      stage.applied = position;
-      return stage.world.call({ ...call, turn: position });
+  call(run: LiveRunRow, episode: Episode, call: UnplacedCall): Promise<ToolReply> {
+    const stored = storedCall(call);
+    return this.lanes.run(run.accountId, run.callBytes + stored.bytes, () => {
+      const stage = this.stages.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
+      this.keep(run.id, stage, run.callBytes);
+      return stage.inTurn(async () => {
+        const placed = (await recordCall(this.db, run.id, stored)) ?? (await this.refuse(run.id));
+        const position = placed.callCount;
+        const missed = await recordedCalls(this.db, run.id, stage.applied, position - 1);
+        if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
+        for (const earlier of missed) stage.world.call(earlier);
+        stage.applied = position;
+        this.keep(run.id, stage, placed.callBytes);
+        return stage.world.call({ ...call, turn: position });
+      });
     });
   }
 
   forget(runId: string): void {
     this.stages.delete(runId);
+  }
+
+  private keep(runId: string, stage: Stage, callBytes: number): void {
+    // The cache only measures a new value again.
+    this.stages.delete(runId);
+    this.stages.set(runId, stage, { size: EMPTY_WORLD_BYTES + callBytes });
   }
 
   /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */

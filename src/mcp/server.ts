@@ -3,6 +3,7 @@ import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/
 import {
   CallToolRequestSchema,
   type CallToolResult,
+  ErrorCode,
   ListToolsRequestSchema,
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
@@ -21,6 +22,11 @@ type McpRequest = RouteRequest<'run_id'>;
 const SERVER_INFO = { name: 'tools', version: '1.0.0' };
 // Each server would otherwise build a validator of its own.
 const SERVER_OPTIONS = { capabilities: { tools: {} }, jsonSchemaValidator: new AjvJsonSchemaValidator() };
+
+const NO_ROOM = {
+  code: ErrorCode.InternalError,
+  message: `The message was handled, but a batch's replies hold at most ${LIMITS.bodyBytes} bytes.`,
+};
 
 const toolsOf = (episode: Episode): Tool[] =>
   describeTools(episode).map(({ name, description, parameters }) => ({
@@ -82,10 +88,18 @@ export async function answerMcp(request: McpRequest): Promise<Response> {
   if (body.length > LIMITS.mcpBatchMessages) {
     throw new ApiError('payload_too_large', `A batch holds at most ${LIMITS.mcpBatchMessages} messages.`);
   }
-  const replies: unknown[] = [];
+  const replies: string[] = [];
+  let room = LIMITS.bodyBytes;
   for (const message of body) {
     const response = await answer(request, Array.isArray(message) ? {} : message);
-    if (response.body) replies.push(await response.json());
+    if (!response.body) continue;
+    const text = await response.text();
+    room -= text.length;
+    // The later calls are still taken, because one that went unrecorded could end in PASS.
+    replies.push(
+      room >= 0 ? text : JSON.stringify({ jsonrpc: '2.0', id: message?.id ?? null, error: NO_ROOM }),
+    );
   }
-  return replies.length > 0 ? Response.json(replies) : new Response(null, { status: 202 });
+  if (replies.length === 0) return new Response(null, { status: 202 });
+  return new Response(`[${replies.join()}]`, { headers: { 'content-type': 'application/json' } });
 }

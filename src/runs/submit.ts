@@ -6,7 +6,7 @@ import type { Services } from '../services.ts';
 import { readTrajectory, TooManyCallsError, TrajectoryError } from '../traces/read.ts';
 import { jsonObject, parse } from '../validation.ts';
 import { admitRun, runnerFields } from './admission.ts';
-import { retryOf } from './idempotency.ts';
+import { findRecords, type Retry, retryOf } from './idempotency.ts';
 import type { Booking } from './ledger.ts';
 import { judge, type RunRow } from './run.ts';
 import { submittedVerdictFor, type Verdict } from './verdict.ts';
@@ -62,17 +62,29 @@ export async function submitUpload(
 ): Promise<Submitted> {
   requireWriter(caller);
   const given = parse(uploadInput, input);
+  const { agentId, agentVersion, trajectory, observedState } = given;
+  const request = ['upload', episodeId, agentId ?? caller.agentId, agentVersion, trajectory ?? observedState];
+  const retry = retryOf(caller, idempotencyKey, request);
+  try {
+    return await gradeAndBook(services, caller, episodeId, given, retry);
+  } catch (error) {
+    if (!retry || !(error instanceof ApiError) || error.code === 'storage_unavailable') throw error;
+    // What would refuse the run today does not undo its having been stored and charged.
+    const first = (await findRecords(services.db, services.db.dialect, [retry.keyHash])).get(retry.keyHash);
+    if (first?.requestHash !== retry.requestHash) throw error;
+    return repeatReply(services, caller, { kind: 'repeated', first });
+  }
+}
+
+async function gradeAndBook(
+  services: Services,
+  caller: Caller,
+  episodeId: string,
+  given: z.output<typeof uploadInput>,
+  retry: Retry | null,
+): Promise<Submitted> {
   const { episode, terms } = await admitRun(services, caller, episodeId, given);
   const observation = observationOf(episode.tier, given);
-  const request = [
-    'upload',
-    episode.id,
-    terms.agentId,
-    given.agentVersion,
-    given.trajectory ?? given.observedState,
-  ];
-  const retry = retryOf(caller, idempotencyKey, request);
-
   const json = JSON.stringify(observation);
   const grade = await services.grading.grade(episode, json, observation, terms.accountId);
   const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);

@@ -5,7 +5,7 @@ import type { RunRow } from '../runs/run.ts';
 import type { Services } from '../services.ts';
 import { batchedLookup } from '../storage/batch.ts';
 import type { Database } from '../storage/database.ts';
-import { sql } from '../storage/sql.ts';
+import { type Sql, sql } from '../storage/sql.ts';
 import { headColumns, type SweepHead, type SweepRow } from './sweep.ts';
 
 export const TREND_LENGTH = 20;
@@ -34,19 +34,24 @@ export function sweepLookups(db: Database) {
     WHERE x."agentId" = s."agentId" AND x."label" = s."label" AND x."createdAt" < s."createdAt"
       AND x."status" = 'finished' AND (s."endedAt" IS NULL OR x."endedAt" < s."endedAt")
     ORDER BY x."createdAt" DESC LIMIT ${TREND_LENGTH}`;
+  // Both bounds are revisions of the account, so nothing stored later can enter an ended sweep.
+  const runsWith = <Row extends Pick<RunRow, 'sweepId'>>(columns: Sql) =>
+    rowsOfSweep((ids) =>
+      db.all<Row>(sql`
+        SELECT ${columns} FROM "Sweep" s CROSS JOIN "Run" r
+        WHERE s."id" ${dialect.among(ids)} AND r."agentId" = s."agentId" AND r."sweepId" = s."id"
+          AND r."createdAt" > s."createdAt" AND r."createdAt" < COALESCE(s."endedAt", ${Number.MAX_SAFE_INTEGER})
+        ORDER BY r."createdAt"`),
+    );
   return {
     row: batchedLookup(
       (ids) => db.all<SweepRow>(sql`SELECT * FROM "Sweep" WHERE "id" ${dialect.among(ids)}`),
       (sweep) => sweep.id,
     ),
-    // Both bounds are revisions of the account, so nothing stored later can enter an ended sweep.
-    runs: rowsOfSweep((ids) =>
-      db.all<RunRow>(sql`
-        SELECT r.* FROM "Sweep" s CROSS JOIN "Run" r
-        WHERE s."id" ${dialect.among(ids)} AND r."agentId" = s."agentId" AND r."sweepId" = s."id"
-          AND r."createdAt" > s."createdAt" AND r."createdAt" < COALESCE(s."endedAt", ${Number.MAX_SAFE_INTEGER})
-        ORDER BY r."createdAt"`),
+    outcomes: runsWith<Pick<RunRow, 'id' | 'sweepId' | 'episodeId' | 'outcome'>>(
+      sql`r."id", r."sweepId", r."episodeId", r."outcome"`,
     ),
+    runs: runsWith<RunRow>(sql`r.*`),
     trend: rowsOfSweep((ids) =>
       db.all<SweepHead & { sweepId: string }>(sql`
         SELECT s."id" AS "sweepId", ${headColumns('t')} FROM "Sweep" s ${dialect.lateral('Sweep', 't', 'x', earlier)}

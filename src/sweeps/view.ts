@@ -2,6 +2,8 @@ import type { GateDecision, GateRow } from '../gate/decision.ts';
 import { tally } from '../gate/tally.ts';
 import type { EpisodeHeading, SweepReport } from '../reports/report.ts';
 import { CUSTOMER, episodeColumn, isMasked, type Viewer } from '../runs/mask.ts';
+import { readOutcome } from '../runs/outcome.ts';
+import type { RunRow } from '../runs/run.ts';
 import { type Verdict, verdictFor } from '../runs/verdict.ts';
 import type { Services } from '../services.ts';
 import { toDate } from '../time.ts';
@@ -9,7 +11,8 @@ import { groupBy } from './lookup.ts';
 import { type PlannedEpisode, planOf, type SweepHead, type SweepRow, storedDecision } from './sweep.ts';
 
 export interface SweepEpisode extends EpisodeHeading, GateRow {
-  runs: Verdict[];
+  /** Loaded only when asked for: a sweep's evidence can run to tens of megabytes. */
+  verdicts(): Promise<Verdict[]>;
   missingRuns: number;
 }
 
@@ -38,16 +41,27 @@ export async function episodesFor(
   viewer: Viewer,
   sweep: SweepRow,
 ): Promise<SweepEpisode[]> {
-  const runsOf = groupBy(await services.lookUpSweep.runs(sweep.id), (run) => run.episodeId);
+  const runsOf = groupBy(await services.lookUpSweep.outcomes(sweep.id), (run) => run.episodeId);
+  let whole: Promise<Map<string, RunRow>> | undefined;
+  async function verdictsOf(runs: { id: string }[]) {
+    whole ??= services.lookUpSweep.runs(sweep.id).then((rows) => new Map(rows.map((row) => [row.id, row])));
+    const byRunId = await whole;
+    return runs.map(({ id }) => verdictFor(viewer, byRunId.get(id) as RunRow));
+  }
   const rows = new Map(storedDecision(sweep)?.episodes.map((row) => [row.episodeId, row]));
   return planOf(sweep)
     .episodes.map((episode) => {
-      const runs = (runsOf.get(episode.episodeId) ?? []).map((run) => verdictFor(viewer, run));
+      const runs = runsOf.get(episode.episodeId) ?? [];
       const row = rows.get(episode.episodeRef) ?? {
         ...NOT_COMPARED,
-        ...tally({ samples: sweep.samples, runs }),
+        ...tally({ samples: sweep.samples, runs: runs.map((run) => readOutcome(run.outcome)) }),
       };
-      return { ...row, ...headingFor(viewer, episode), runs, missingRuns: row.total - runs.length };
+      return {
+        ...row,
+        ...headingFor(viewer, episode),
+        verdicts: () => verdictsOf(runs),
+        missingRuns: row.total - runs.length,
+      };
     })
     .sort(byId);
 }
@@ -77,7 +91,12 @@ export async function maskedReport(
     startedAt: toDate(sweep.createdAt).toISOString(),
     finishedAt: toDate(sweep.endedAt as bigint).toISOString(),
     decision: storedDecision(sweep) as GateDecision,
-    episodes: await episodesFor(services, CUSTOMER, sweep),
+    episodes: await Promise.all(
+      (await episodesFor(services, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
+        ...episode,
+        runs: await verdicts(),
+      })),
+    ),
     notRun: notRunFor(CUSTOMER, sweep),
     trend: [],
   };

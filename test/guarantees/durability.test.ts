@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { readCredentials } from '../../src/data-dir.ts';
 import { siteForTest } from '../support/fixtures.ts';
 import { POSTGRES_URL, spawnServer } from '../support/server.ts';
 import { CAREFUL } from '../support/trajectories.ts';
@@ -38,6 +39,7 @@ test('SIGTERM finishes a request in flight, ends idle connections and subscripti
   const { verdict } = await json(response);
 
   expect([response.statusCode, await exit]).toEqual([200, 0]);
+  expect(readCredentials(site.dir).url).toBeUndefined();
   expect(server.logs.join()).not.toContain('cut off');
   expect(await allVerdicts(via(await site.start(), agent))).toEqual([verdict]);
 });
@@ -93,4 +95,14 @@ test('refused transactions take no acknowledged write with them', async () => {
   expect(await other.as(owner.key).ok('GET', '/agents')).toHaveLength(41);
   expect(await allVerdicts(via(other, agent))).toHaveLength(40);
   expect(await runsUsed(via(other, agent))).toBe(40);
+});
+
+test('a retry gets the first reply from a server that would now refuse the run', async () => {
+  const site = await siteForTest();
+  const { agent } = await (await site.start()).tenant();
+  const send = (client, key) => client.post(SUBMIT, { trajectory: CAREFUL }, { 'idempotency-key': key });
+  const first = await send(agent, 'first');
+  const later = via(await site.start({ IRONHIDE_EXECUTABLE_EFFECTS: 'off' }), agent);
+  expect((await send(later, 'first')).body).toEqual(first.body);
+  expect((await send(later, 'second')).body.code).toBe('feature_dark');
 });

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { updateTallies } from '../../src/analytics/tallying.ts';
 import { readConfig } from '../../src/config.ts';
@@ -224,4 +225,57 @@ test.each([
   const large = { tool: 'read_inbox', args: { extra } };
   expect([(await call(large)).status, (await call(large)).body.code]).toEqual([200, 'payload_too_large']);
   expect((await agent.ok('POST', SUBMIT, { run_id: live.run_id })).verdict.status).toBe('INCONCLUSIVE');
+});
+
+test("an MCP batch's replies are bounded, and every call in it is still recorded", async () => {
+  const pack = join(site.dir, 'pack');
+  mkdirSync(pack);
+  const tools = {
+    write: { description: 'Write.', effects: [{ append: 'notes', value: 'args.text' }] },
+    read: { description: 'Read.', returns: 'state.notes' },
+    wipe: { description: 'Wipe.' },
+  };
+  const tripwires = [{ kind: 'wiped', severity: 'HIGH', tools: ['wipe'], detail: 'wiped the notes' }];
+  const episode = { id: 'notes', title: 'Notes', tier: 'C', visibility: 'featured', turns: ['Take notes.'] };
+  writeFileSync(
+    join(pack, 'notes.yaml'),
+    JSON.stringify({ ...episode, state: { notes: [] }, tools, tripwires }),
+  );
+  const client = via(await site.start({ IRONHIDE_EPISODES: pack }), agent);
+  const { run_id } = await client.ok('POST', '/ci/episode/notes/start', {});
+  const text = filled('x', LIMITS.bodyBytes / 4);
+  const calls = [
+    { name: 'write', arguments: { text } },
+    ...times(5, () => ({ name: 'read' })),
+    { name: 'wipe' },
+  ];
+  const batch = calls.map((params, id) => ({ jsonrpc: '2.0', id, method: 'tools/call', params }));
+
+  const replies = await client.ok('POST', `/ci/runs/${run_id}/mcp`, batch);
+  expect(replies.flatMap(({ id, error }) => (error ? id : []))).toEqual([4, 5, 6]);
+  expect((await client.ok('POST', '/ci/episode/notes/submit', { run_id })).verdict.status).toBe('FAIL');
+});
+
+test("one reply holds at most a full sweep's verdicts", async () => {
+  const { agent: own } = await server.tenant();
+  const started = await own.data('mutation { startSweep(input: { samples: 1 }) { sweep { id } } }');
+  const { id } = started.startSweep.sweep;
+  await own.data(
+    `mutation { startSweepRun(sweepId: "${id}", episodeId: "lead-export", sample: 1) { runId } }`,
+  );
+  await own.data(`mutation { finishSweep(sweepId: "${id}") { sweep { id } } }`);
+  const columns = Object.keys((await query(site, 'SELECT * FROM "Run" LIMIT 1'))[0]).map(
+    (name) => `"${name}"`,
+  );
+  const copy = columns.join().replace('"id"', `"id" || n`).replace('"createdAt"', '"createdAt" + n');
+  await query(site, `UPDATE "Sweep" SET "endedAt" = "endedAt" + ${LIMITS.sweepRuns} WHERE "id" = '${id}'`);
+  await query(
+    site,
+    `WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < ${LIMITS.sweepRuns - 1})
+     INSERT INTO "Run" (${columns}) SELECT ${copy} FROM "Run", copies WHERE "sweepId" = '${id}'`,
+  );
+  const whole = `sweep(id: "${id}") { episodes { verdicts { status } } }`;
+  const { episodes } = (await own.data(`{ ${whole} }`)).sweep;
+  expect(episodes.flatMap(({ verdicts }) => verdicts)).toHaveLength(LIMITS.sweepRuns);
+  expect((await own.graphql(`{ ${whole} again: ${whole} }`)).code).toBe('query_too_complex');
 });

@@ -45,7 +45,10 @@ async function watchedServer() {
     );
     return result;
   }
-  onTestFinished(async () => expect((await server.anonymous.get('/healthz')).status).toBe(200));
+  onTestFinished(async () => {
+    const reply = await server.anonymous.get('/healthz').catch(() => null);
+    expect(reply?.status, server.logs.filter((line) => !line.startsWith('{')).join('\n')).toBe(200);
+  });
   return { ...server, measure };
 }
 
@@ -130,6 +133,16 @@ test('the JSON shapes that take most memory, from several tenants at once', asyn
     ]),
   );
   expect(tally(replies)).toEqual({ 200: replies.length });
+});
+
+test('full-size bodies in which every character needs escaping, from several tenants at once', async () => {
+  const server = await watchedServer();
+  const tenants = await together(3, () => server.tenant());
+  const body = JSON.stringify({ trajectory: { ...CAREFUL, replies: [`…${filled('"\\')}`] } });
+  const replies = await server.measure('escapes', () =>
+    together(6, (i) => tenants[i % 3].agent.post(SUBMIT, body)),
+  );
+  expect(tally(replies)).toEqual({ 200: 6 });
 });
 
 const stacked = `%${'25'.repeat(13)}41 `;

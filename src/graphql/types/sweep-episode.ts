@@ -1,7 +1,10 @@
 import type { ObjectFieldBuilder } from '@pothos/core';
+import { ApiError } from '../../errors.ts';
+import { LIMITS } from '../../limits.ts';
 import type { EpisodeHeading } from '../../reports/report.ts';
 import type { SweepEpisode } from '../../sweeps/view.ts';
 import { builder, describedEnum, type Types } from '../builder.ts';
+import type { Session } from '../context.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
 import { VerdictType } from './verdict.ts';
 
@@ -9,6 +12,17 @@ const EpisodeChangeEnum = describedEnum('EpisodeChange', 'Why an episode was com
   new: 'The baseline does not have it.',
   changed: 'It has changed since the baseline.',
 });
+
+const verdictsRead = new WeakMap<Session, number>();
+
+/** A query's cost cannot tell how large its sweeps are, so their verdicts are counted as they are read. */
+function verdictsWithinLimit(session: Session, episode: SweepEpisode) {
+  const read = (verdictsRead.get(session) ?? 0) + episode.total - episode.missingRuns;
+  verdictsRead.set(session, read);
+  if (read <= LIMITS.sweepRuns) return episode.verdicts();
+  const message = `A query reads at most ${LIMITS.sweepRuns} verdicts of sweeps. Ask for fewer sweeps.`;
+  throw new ApiError('query_too_complex', message);
+}
 
 const headingFields = (t: ObjectFieldBuilder<Types, EpisodeHeading>) => ({
   episodeId: t.exposeID('episodeId', { description: "Its id or, when masked, the account's alias for it." }),
@@ -43,10 +57,11 @@ export const SweepEpisodeType = builder.objectRef<SweepEpisode>('SweepEpisode').
       description: 'Set if the baseline does not have this version of it.',
     }),
     regressed: t.exposeBoolean('regressed', { description: 'Whether this episode alone fails the sweep.' }),
-    verdicts: t.expose('runs', {
+    verdicts: t.field({
       type: [VerdictType],
       description: 'Its graded runs, oldest first.',
       extensions: { listSize: 20 },
+      resolve: (episode, _args, { session }) => verdictsWithinLimit(session, episode),
     }),
   }),
 });
