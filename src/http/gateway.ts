@@ -3,7 +3,7 @@ import { type Credential, tenantOf } from '../auth/caller.ts';
 import { RateLimiter } from '../auth/rate-limit.ts';
 import { ApiError } from '../errors.ts';
 import { exceedsDepth, type Fields, quoteLongNumbers, valuesInText } from '../json.ts';
-import { Lane, SizedLanes, SMALL_BYTES } from '../lanes.ts';
+import { Lane, SizedLanes } from '../lanes.ts';
 import { LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import { ReplyCache } from './reply-cache.ts';
@@ -19,8 +19,10 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** Parsed, a value takes as much memory as this many bytes of ordinary JSON do. */
 const BYTES_PER_VALUE = 16;
-/** Reads up to this cost, a page of about 80, never wait. */
-const FREE_READ_COST = 8000;
+/** A body this small takes little memory whatever its shape. */
+const UNCOUNTED_BYTES = 4096;
+/** Reads up to this cost, a page of about 40, never wait. */
+const FREE_READ_COST = 4000;
 /** Makes a read of two or three full pages count as moderate. */
 const BYTES_PER_COST = 16;
 const COST_PER_ROW = 100;
@@ -82,7 +84,7 @@ export class Gateway {
     const text = sent.toString('latin1');
     const exact = quoteLongNumbers(text);
     const body = exact.length === text.length ? sent : Buffer.from(exact, 'latin1');
-    if (body.length <= SMALL_BYTES) return work(body);
+    if (body.length <= UNCOUNTED_BYTES) return work(body);
     const values = valuesInText(text);
     if (values > LIMITS.jsonValues) {
       throw new ApiError('payload_too_large', `The body holds more than ${LIMITS.jsonValues} JSON values.`);
