@@ -129,21 +129,22 @@ it('pages by key and by label, and outlives its agent', async () => {
 
 it('reads the sweeps of three agents in as many statements as those of one', async () => {
   const { agent, owner } = await server.tenant();
-  const query = `{ agents(first: 3) { nodes {
-    sweeps(first: 1) { nodes { ...Report } } baselines { nodes { sweep { id } } }
-  } } } ${SWEEP}`;
+  // In one query, the two would share a statement or not as their rows happened to arrive.
+  const nodesOf = async (fields, fragment = '') =>
+    (await owner.data(`{ agents(first: 3) { nodes { ${fields} } } } ${fragment}`)).agents.nodes;
   async function statementsWith(agents) {
     for (const each of agents) await runSweep(each, { ...ONE_RUN, recordBaseline: true });
     const statements = [];
     const note = (text) => statements.push(text);
     server.services.db.events.on('statement', note);
-    const { nodes } = (await owner.data(query)).agents;
+    const nodes = await nodesOf('sweeps(first: 1) { nodes { ...Report } }', SWEEP);
+    const recorded = await nodesOf('baselines { nodes { sweep { id } } }');
     server.services.db.events.off('statement', note);
     expect(nodes.map(({ sweeps }) => sweeps.nodes[0].id)).toEqual(
-      nodes.map(({ baselines }) => baselines.nodes[0].sweep.id),
+      recorded.map(({ baselines }) => baselines.nodes[0].sweep.id),
     );
     // Housekeeping's statements come and go.
-    return statements.filter((text) => !/"expiresAt" <=/.test(text)).length;
+    return statements.filter((text) => !/"expiresAt" <=|"TallyMark"/.test(text)).length;
   }
   const one = await statementsWith([agent]);
   expect(await statementsWith([await server.addAgent(owner), await server.addAgent(owner)])).toBe(one);
