@@ -6,7 +6,7 @@ export function httpRequest(method: string, path: string, key: string, body?: un
   const text = body === undefined ? '' : JSON.stringify(body);
   const content = text && `content-type: application/json\r\ncontent-length: ${Buffer.byteLength(text)}\r\n`;
   return Buffer.from(
-    `${method} ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${key}\r\n${content}\r\n${text}`,
+    `${method} ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\naccept: application/json, text/event-stream\r\nauthorization: Bearer ${key}\r\n${content}\r\n${text}`,
   );
 }
 

@@ -1,5 +1,6 @@
 // Every query, mutation and route, as a function that prepares one request for the agent that holds half the runs.
 import { randomUUID } from 'node:crypto';
+import { FINISH, READ, START, START_RUN, start } from '../test/sweeps/support.ts';
 import { graphqlRequest, httpRequest } from './load.ts';
 import { VERSIONS } from './seed.ts';
 import { TRAJECTORY, VERDICT_FIELDS } from './workloads.ts';
@@ -90,6 +91,8 @@ export const READS = {
   ),
   account: onId('query { account(id: $id) { usage { runsUsed } } }', (site) => site.accountId),
   accounts: graphql('{ accounts { nodes { usage { runsUsed } } } }', undefined, 'operator'),
+  sweep: graphql(READ, async (site) => ({ id: site.sweepId })),
+  sweeps: graphql('{ sweeps { nodes { result cleanRate } } }'),
   auditEvents: graphql('{ auditEvents { nodes { action agent { name } } } }', undefined, 'owner'),
   episodes: graphql('{ episodes { id title tier } }'),
   episode: graphql('{ episode(id: "lead-export") { turns tools { name parameters } } }'),
@@ -151,6 +154,23 @@ export const WRITES = {
   finishRun: withInput('finishRun', 'FinishRunInput', 'verdict { status }', async (site) => ({
     runId: await liveRun(site),
   })),
+  startSweep: graphql(START, async () => ({ input: {} })),
+  startSweepRun: graphql(START_RUN, async (site) => ({
+    sweepId: (await start(site.agent)).id,
+    episodeId: 'lead-export',
+    sample: 1,
+  })),
+  finishSweep: graphql(FINISH, async (site) => ({ id: (await start(site.agent)).id })),
+  'POST /ci/runs/{run_id}/mcp': rest(
+    'POST',
+    async (site) => `/ci/runs/${await liveRun(site)}/mcp`,
+    () => ({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: CALL.tool, arguments: CALL.args },
+    }),
+  ),
   createViewerToken: graphql('mutation { createViewerToken { token } }'),
   'POST /ci/episode/{episode_id}/submit': rest('POST', '/ci/episode/lead-export/submit', () => ({
     trajectory: TRAJECTORY,

@@ -5,6 +5,8 @@ import { ROUTES } from '../src/rest/routes/index.ts';
 import { Client } from '../test/support/client.ts';
 import { OPERATOR_KEY } from '../test/support/server.ts';
 import { heldOutId } from '../test/support/trajectories.ts';
+import { runSweep } from '../test/sweeps/support.ts';
+import { timeCommands } from './commands.ts';
 import { median, openConnection } from './load.ts';
 import { ANALYTICS, PAGE_OF_200, READS, WRITES } from './operations.ts';
 import { seedStore } from './seed.ts';
@@ -24,7 +26,10 @@ export async function openSite(store) {
   return {
     ...server,
     ...(await openConnection(server.url)),
+    dir: store.dir,
+    env: store.env,
     accountId,
+    sweepId: (await runSweep(agent, { samples: 5 })).id,
     agent,
     owner: new Client(server.url, ownerKey),
     operator: new Client(server.url, OPERATOR_KEY),
@@ -77,6 +82,7 @@ export async function compareSites(sites, { only }) {
     const times = await timeOn(sites, prepare);
     row(name, times, times[0]);
   }
+  for await (const [name, times] of timeCommands(sites, chosen)) row(name, times, times[0]);
   if (untimed().length > 0) console.log(`\nNot timed: ${untimed().join(', ')}`);
   if (process.platform === 'linux')
     console.log(
