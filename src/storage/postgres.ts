@@ -38,6 +38,8 @@ function openPool(connection: pg.PoolConfig, settings: string[], hooks: DriverHo
   const pool = new pg.Pool({
     max: 8,
     idleTimeoutMillis: 300_000,
+    // A frozen server never closes its side of an idle connection, which would keep a stopped process alive.
+    allowExitOnIdle: true,
     query_timeout: 15_000,
     options,
     ...connection,
