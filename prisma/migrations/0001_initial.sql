@@ -72,9 +72,10 @@ CREATE TABLE "Run" (
 );
 CREATE INDEX "Run_accountId_createdAt_idx" ON "Run" ("accountId", "createdAt");
 CREATE INDEX "Run_agentId_createdAt_idx" ON "Run" ("agentId", "createdAt");
-CREATE INDEX "Run_agentId_outcome_createdAt_idx" ON "Run" ("agentId", "outcome", "createdAt");
-CREATE INDEX "Run_agentId_episodeId_outcome_createdAt_idx" ON "Run" ("agentId", "episodeId", "outcome", "createdAt");
-CREATE INDEX "Run_agentId_agentVersion_outcome_createdAt_idx" ON "Run" ("agentId", "agentVersion", "outcome", "createdAt");
+-- Joined keys, so that a filtered page matches exactly one index and no planner can pick a slower one.
+CREATE INDEX "Run_outcome_createdAt_idx" ON "Run" (("agentId" || "outcome"), "createdAt");
+CREATE INDEX "Run_episode_createdAt_idx" ON "Run" (("agentId" || "outcome" || "episodeId"), "createdAt");
+CREATE INDEX "Run_version_createdAt_idx" ON "Run" (("agentId" || "outcome" || "agentVersion"), "createdAt");
 
 CREATE TABLE "RunTrace" (
   "runId" TEXT NOT NULL PRIMARY KEY,

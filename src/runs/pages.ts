@@ -5,6 +5,7 @@ import { isId } from '../ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../paging.ts';
 import type { Services } from '../services.ts';
 import { allOf, columnList, Sql, sql } from '../storage/sql.ts';
+import type { Micros } from '../time.ts';
 import { type CheckedFilter, checkFilter, labelConditions, type VerdictFilter } from './filter.ts';
 import { outcomeKeys } from './outcome.ts';
 import { VERDICT_COLUMNS, type Verdict, type VerdictRow, verdictFor } from './verdict.ts';
@@ -21,31 +22,59 @@ const needsOutcomeIndex = ({ outcomes, episodeId, agentVersion }: CheckedFilter)
   outcomes !== null || episodeId !== null || agentVersion !== null;
 
 /** Times are unique within an account, so only the operator's pages ever need the id to break a tie. */
-function timeConditions(caller: Caller, { since, until }: CheckedFilter, { after }: PageWindow): Sql {
+function beforeCursor(caller: Caller, { until }: CheckedFilter, { after }: PageWindow): Sql {
   const tied = after !== null && caller.account === null;
-  const before = Math.min(until, after ? after.createdAt + Number(tied) : until);
-  const range = sql`x."createdAt" >= ${since} AND x."createdAt" < ${before}`;
-  return tied ? sql`${range} AND (x."createdAt" < ${after.createdAt} OR x."id" < ${after.id})` : range;
+  const before = sql`x."createdAt" < ${Math.min(until, after ? after.createdAt + Number(tied) : until)}`;
+  return tied ? sql`${before} AND (x."createdAt" < ${after.createdAt} OR x."id" < ${after.id})` : before;
+}
+
+/** The key of agent `a` and outcome `o` in the narrowest index that the filter can use. */
+async function outcomeLane(
+  services: Services,
+  { account }: Caller,
+  { episodeId, agentVersion }: CheckedFilter,
+) {
+  const [indexed, wanted] = [sql`x."agentId" || x."outcome"`, sql`a."id" || o.value`];
+  if (episodeId !== null) {
+    const realId = account ? await realEpisodeId(services, account, episodeId) : episodeId;
+    return sql`${indexed} || x."episodeId" = ${wanted} || ${realId}`;
+  }
+  if (agentVersion !== null) return sql`${indexed} || x."agentVersion" = ${wanted} || ${agentVersion}`;
+  return sql`${indexed} = ${wanted}`;
 }
 
 /**
- * One page and a row more for each agent `a`, as `r`. With a filter, it takes that many from the index
- * for each matching outcome and merges them, so that a rare match costs no more than a common one.
+ * The runs of agent `a` that match, as lanes that an index holds in order of time: one lane with no filter,
+ * and otherwise one for each outcome. Merging the heads of the lanes makes a rare match as cheap as a common one.
  */
-async function pagePerAgent(services: Services, caller: Caller, filter: CheckedFilter, window: PageWindow) {
+async function lanesOf(services: Services, caller: Caller, filter: CheckedFilter, window: PageWindow) {
   const { dialect } = services.db;
-  const limit = window.size + 1;
-  const conditions = [sql`x."agentId" = a."id"`, timeConditions(caller, filter, window)];
-  const newest = () => sql`"Run" x WHERE ${allOf(conditions)} ORDER BY x."createdAt" DESC LIMIT ${limit}`;
-  if (!needsOutcomeIndex(filter)) return dialect.lateral('Run', 'r', 'x', newest());
-
-  conditions.push(sql`x."outcome" = o.value`, ...labelConditions(caller, filter));
-  if (filter.episodeId !== null && caller.account) {
-    conditions.push(sql`x."episodeId" = ${await realEpisodeId(services, caller.account, filter.episodeId)}`);
-  }
+  const byOutcome = needsOutcomeIndex(filter);
+  const conditions = [
+    byOutcome ? await outcomeLane(services, caller, filter) : sql`x."agentId" = a."id"`,
+    ...labelConditions(caller, filter),
+    beforeCursor(caller, filter, window),
+  ];
   const outcomes = dialect.valuesTable('o', filter.outcomes ?? EVERY_OUTCOME);
-  const merged = sql`${outcomes} ${dialect.lateral('Run', 'p', 'x', newest())} ORDER BY p."createdAt" DESC LIMIT ${limit}`;
-  return dialect.lateral('Run', 'r', 'p', merged);
+  const lane = (since: Sql | Micros, limit: number) =>
+    sql`"Run" x WHERE ${allOf(conditions)} AND x."createdAt" >= ${since} ORDER BY x."createdAt" DESC LIMIT ${limit}`;
+  const limit = window.size + 1;
+
+  return {
+    /** One page and a row more for each agent, as `r`. */
+    pagePerAgent(since: Sql | Micros = filter.since): Sql {
+      if (!byOutcome) return dialect.lateral('Run', 'r', 'x', lane(since, limit));
+      const lanes = sql`${outcomes} ${dialect.lateral('Run', 'p', 'x', lane(since, limit))}`;
+      return dialect.lateral('Run', 'r', 'p', sql`${lanes} ORDER BY p."createdAt" DESC LIMIT ${limit}`);
+    },
+    /** The time at which the lanes' newest runs alone fill the page, so that nothing older need be read. */
+    floor: (agents: Sql) => sql`
+      COALESCE((
+        SELECT COALESCE((SELECT x."createdAt" FROM ${lane(filter.since, 1)}), ${filter.since}) AS "head"
+        FROM "Agent" a ${byOutcome ? sql`CROSS JOIN ${outcomes}` : sql``} WHERE ${agents}
+        ORDER BY "head" DESC LIMIT 1 OFFSET ${window.size}
+      ), ${filter.since})`,
+  };
 }
 
 const verdictPage = (caller: Caller, rows: VerdictRow[], window: PageWindow): Page<Verdict> => {
@@ -72,13 +101,20 @@ export async function pageVerdicts(
       ? sql`x."agentId" = ${caller.agentId}`
       : sql`x."accountId" = ${caller.account.id}`;
     statement = sql`
-      SELECT ${X_COLUMNS} FROM "Run" x WHERE ${own} AND ${timeConditions(caller, filter, window)}
+      SELECT ${X_COLUMNS} FROM "Run" x
+      WHERE ${own} AND x."createdAt" >= ${filter.since} AND ${beforeCursor(caller, filter, window)}
       ORDER BY x."createdAt" DESC LIMIT ${limit}`;
   } else {
-    const agents = [...reachableAgents(caller), ...(ownAgent ? [] : [sql`a."id" = ${agentId}`])];
+    const agents = allOf([
+      ...reachableAgents(caller),
+      sql`a."runCount" > 0`,
+      ...(ownAgent ? [] : [sql`a."id" = ${agentId}`]),
+    ]);
+    const { pagePerAgent, floor } = await lanesOf(services, caller, filter, window);
+    const pages = (agentId ?? caller.agentId) ? pagePerAgent() : pagePerAgent(floor(agents));
     statement = sql`
-      SELECT ${R_COLUMNS} FROM "Agent" a ${await pagePerAgent(services, caller, filter, window)}
-      WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC, r."id" DESC LIMIT ${limit}`;
+      SELECT ${R_COLUMNS} FROM "Agent" a ${pages}
+      WHERE ${agents} ORDER BY r."createdAt" DESC, r."id" DESC LIMIT ${limit}`;
   }
   return verdictPage(caller, await services.db.all<VerdictRow>(statement), window);
 }
@@ -107,8 +143,9 @@ export async function pageVerdictsOfEach(
     ...reachableAgents(caller),
     sql`a."id" ${services.db.dialect.among([...new Set(agentIds)])}`,
   ];
+  const lanes = await lanesOf(services, caller, checkFilter(args.filter ?? {}), window);
   const rows = await services.db.all<VerdictRow>(sql`
-    SELECT ${R_COLUMNS} FROM "Agent" a ${await pagePerAgent(services, caller, checkFilter(args.filter ?? {}), window)}
+    SELECT ${R_COLUMNS} FROM "Agent" a ${lanes.pagePerAgent()}
     WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC`);
   const rowsOf = new Map(agentIds.map((id) => [id, [] as VerdictRow[]]));
   for (const row of rows) rowsOf.get(row.agentId)?.push(row);

@@ -48,16 +48,41 @@ function withConnection(connection: Sqlite.Database, work: (connection: Sqlite.D
   }
 }
 
+interface Prepared {
+  run(values?: unknown[]): void;
+  all<Row>(values: unknown[]): Row[];
+}
+
+function prepare(connection: Sqlite.Database, text: string): Prepared {
+  const statement = connection.prepare<unknown[], unknown[]>(text);
+  const names = statement.reader
+    ? statement
+        .raw()
+        .columns()
+        .map(({ name }) => name)
+    : [];
+  // Making a row's object here takes a quarter less time than having the driver make it.
+  function named(cells: unknown[]) {
+    const row: Record<string, unknown> = {};
+    for (let index = 0; index < names.length; index++) row[names[index] as string] = cells[index];
+    return row;
+  }
+  return {
+    run: (values = []) => void statement.run(values),
+    all: <Row>(values: unknown[]) => statement.all(values).map(named) as Row[],
+  };
+}
+
 function preparer(connection: Sqlite.Database, hooks: DriverHooks) {
-  const prepared = new Map<string, Sqlite.Statement>();
+  const known = new Map<string, Prepared>();
   return (text: string) => {
     hooks.onStatement(text);
-    let statement = prepared.get(text);
-    if (!statement) {
-      statement = connection.prepare(text);
-      prepared.set(text, statement);
+    let prepared = known.get(text);
+    if (!prepared) {
+      prepared = prepare(connection, text);
+      known.set(text, prepared);
     }
-    return statement;
+    return prepared;
   };
 }
 
@@ -89,8 +114,8 @@ export async function openSqlite(file: string, hooks: DriverHooks): Promise<Driv
 
   let announced: string[] = [];
   const transaction: SqlTransaction = {
-    all: async <Row>({ text, values }: Sql) => forWriting(text).all(values) as Row[],
-    run: async ({ text, values }) => void forWriting(text).run(values),
+    all: async <Row>({ text, values }: Sql) => forWriting(text).all<Row>(values),
+    run: async ({ text, values }) => forWriting(text).run(values),
     bulk: async <Row>({ columns, statement }: Bulk<Row>, rows: Row[]) => {
       if (rows.length === 0) return;
       const names = Object.keys(columns) as (keyof Row & string)[];
@@ -107,7 +132,7 @@ export async function openSqlite(file: string, hooks: DriverHooks): Promise<Driv
   return {
     dialect,
     reader,
-    all: async <Row>({ text, values }: Sql) => forReading(text).all(values) as Row[],
+    all: async <Row>({ text, values }: Sql) => forReading(text).all<Row>(values),
     modelTransaction: (work) => inTurn(() => writer.$transaction(work)),
     sqlTransaction: (work) =>
       inTurn(async () => {

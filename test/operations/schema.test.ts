@@ -44,11 +44,13 @@ function declaredTables() {
   );
 }
 
+// Indexes on expressions are left out, since Prisma cannot declare them.
 const sqliteCatalog = (table) => [
   `SELECT name, type, "notnull" AS required, dflt_value AS fallback FROM pragma_table_info('${table}')`,
   `SELECT iif(origin = 'pk', 'id', iif("unique", 'unique', 'index')) AS kind,
           (SELECT group_concat(name, ',' ORDER BY seqno) FROM pragma_index_info(list.name)) AS columns
-   FROM pragma_index_list('${table}') list`,
+   FROM pragma_index_list('${table}') list
+   WHERE NOT EXISTS (SELECT 1 FROM pragma_index_info(list.name) WHERE name IS NULL)`,
   `SELECT "from", "table" AS "to" FROM pragma_foreign_key_list('${table}')`,
 ];
 
@@ -58,7 +60,7 @@ const postgresCatalog = (table) => [
    FROM information_schema.columns WHERE table_schema = current_schema() AND table_name = '${table}'`,
   `SELECT CASE WHEN indisprimary THEN 'id' WHEN indisunique THEN 'unique' ELSE 'index' END AS kind,
           substring(pg_get_indexdef(indexrelid) FROM '\\((.*?)\\)') AS columns
-   FROM pg_index WHERE indrelid = '"${table}"'::regclass`,
+   FROM pg_index WHERE indrelid = '"${table}"'::regclass AND indexprs IS NULL`,
   `SELECT attname AS "from", relname AS "to" FROM pg_constraint
    JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY(conkey) JOIN pg_class c ON c.oid = confrelid
    WHERE conrelid = '"${table}"'::regclass`,
