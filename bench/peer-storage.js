@@ -42,7 +42,7 @@ function openSqlite(file) {
 function openPostgres(connectionString) {
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ connectionString, types, max: 16, idleTimeoutMillis: 0 });
+  const pool = new pg.Pool({ connectionString, types, max: 16, idleTimeoutMillis: 0, pipeline: true });
   const numbered = (text, position = 0) => text.replaceAll('?', () => `$${++position}`);
   const texts = Object.fromEntries(Object.entries(STATEMENTS).map(([name, text]) => [name, numbered(text)]));
   return {
@@ -50,8 +50,8 @@ function openPostgres(connectionString) {
     all: async (name, values) => (await pool.query({ name, text: texts[name], values })).rows,
     async transaction(steps) {
       const client = await pool.connect();
-      await client.query('BEGIN');
-      for (const [name, values] of steps) await client.query({ name, text: texts[name], values });
+      const statements = ['BEGIN', ...steps.map(([name, values]) => ({ name, text: texts[name], values }))];
+      await Promise.all(statements.map((statement) => client.query(statement)));
       await client.query('COMMIT');
       client.release();
     },

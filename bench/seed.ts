@@ -108,10 +108,10 @@ export async function seedStore({ runs, embedded, skewed = false }) {
         createdAt: start + Math.floor((index / runs) * 365 * DAY),
       });
     }
-    await db.writeSql((transaction) => writes.apply(transaction));
+    await db.writeSql(async (transaction) => writes.apply(transaction));
   }
   await db.writeSql(async (transaction) => {
-    await transaction.run(
+    transaction.run(
       sql`UPDATE "Account" SET "runsEver" = (SELECT COALESCE(SUM("runCount"), 0) FROM "Agent" WHERE "accountId" = "Account"."id")`,
     );
   });

@@ -41,7 +41,11 @@ unlessCurrent(
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { cli: 'src/cli/main.ts', 'grading-worker': 'src/runs/grading-worker.ts' },
+  entryPoints: {
+    cli: 'src/cli/main.ts',
+    'grading-worker': 'src/runs/grading-worker.ts',
+    'sqlite-worker': 'src/storage/sqlite-worker.ts',
+  },
   outdir: 'dist',
   bundle: true,
   // Each command loads only the chunks that it needs.

@@ -39,7 +39,7 @@ async function clearExpiredIdempotencyRecords({ db }: Services) {
   const expired = sql`SELECT "keyHash" FROM "IdempotencyRecord" WHERE "expiresAt" <= ${now()} LIMIT 5000`;
   if ((await db.all(expired)).length === 0) return;
   // The time is checked again because another process may have just reused the key.
-  await db.writeSql((transaction) =>
+  await db.writeSql(async (transaction) =>
     transaction.run(
       sql`DELETE FROM "IdempotencyRecord" WHERE "keyHash" IN (${expired}) AND "expiresAt" <= ${now()}`,
     ),

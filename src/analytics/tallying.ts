@@ -73,7 +73,7 @@ async function tallySome(
   accounts: Backlog[],
 ) {
   // Locks out other processes, which would count the same runs.
-  await transaction.run(sql`
+  transaction.run(sql`
     INSERT INTO "Setting" ("name", "value") VALUES ('tallying', '') ON CONFLICT ("name") DO UPDATE SET "value" = ''`);
   const counted = await transaction.all<Counted>(sql`
     SELECT x."accountId", x."createdAt" / ${new Sql(String(DAY))} AS "day", x."agentVersion", x."episodeId", x."episodeRef",
@@ -81,8 +81,8 @@ async function tallySome(
     FROM ${runsIn(dialect, scope, { untallied: true, limit: RUNS_PER_COMMIT })}
       AND c."id" ${dialect.among(accounts.map(({ accountId }) => accountId))}
     GROUP BY 1, 2, 3, 4, 5, 6`);
-  await transaction.bulk(ADD_TO_TALLIES, talliesOf(scope, counted));
-  await transaction.bulk(ADVANCE_MARKS, marksOf(scope, counted));
+  transaction.bulk(ADD_TO_TALLIES, talliesOf(scope, counted));
+  transaction.bulk(ADVANCE_MARKS, marksOf(scope, counted));
 }
 
 interface Backlog {

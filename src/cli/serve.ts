@@ -1,9 +1,20 @@
+import { setFlagsFromString } from 'node:v8';
 import { destination } from 'pino';
 import { readConfig } from '../config.ts';
 import { credentialsFile } from '../data-dir.ts';
 import { ApiError } from '../errors.ts';
 import { asSetupError } from '../operations/failure.ts';
 import { startServer } from '../server.ts';
+
+const V8_FLAGS = [
+  // On a large machine, garbage would grow to four times the live heap.
+  '--heap-growing-percent=80',
+  // V8 mistakes the objects of a batch of requests for long-lived ones, and then collects them the slow way.
+  '--no-allocation-site-pretenuring',
+  // Optimising Prisma's query compiler takes memory, and no hot path uses it.
+  '--no-wasm-dynamic-tiering',
+  '--no-wasm-tier-up',
+];
 
 /** What a client would be told hides the cause, which is the one thing that an operator needs. */
 function explainStorageFailure(error: unknown): never {
@@ -13,6 +24,7 @@ function explainStorageFailure(error: unknown): never {
 }
 
 export async function serve(): Promise<void> {
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   const config = readConfig(process.env);
   // Buffered, and bounded, so that a slow reader of the log never holds up a request.
   const logStream = destination({

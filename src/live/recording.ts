@@ -31,7 +31,7 @@ export function recordCall(
         AND "callCount" < ${LIMITS.callsPerRun} AND "callBytes" <= ${LIMITS.bodyBytes - bytes}
       RETURNING "callCount", "callBytes"`);
     if (!placed) return null;
-    await transaction.run(
+    transaction.run(
       sql`INSERT INTO "LiveCall" ("runId", "position", "call") VALUES (${runId}, ${placed.callCount}, ${call})`,
     );
     return placed;

@@ -49,19 +49,19 @@ export class LedgerWrites {
   readonly liveRuns: LiveRunRow[] = [];
   readonly records: IdempotencyRecord[] = [];
 
-  async apply(transaction: SqlTransaction): Promise<void> {
+  apply(transaction: SqlTransaction): void {
     const runsOf = new Map<string, number>();
     for (const { agentId } of this.runs) runsOf.set(agentId, (runsOf.get(agentId) ?? 0) + 1);
 
-    await transaction.bulk(INSERT_RUNS, this.runs);
-    await transaction.bulk(INSERT_TRACES, this.traces);
-    await transaction.bulk(INSERT_LIVE_RUNS, this.liveRuns);
-    await transaction.bulk(SAVE_RECORDS, this.records);
-    await transaction.bulk(SAVE_METERS, [...this.accounts]);
-    await transaction.bulk(
+    transaction.bulk(INSERT_RUNS, this.runs);
+    transaction.bulk(INSERT_TRACES, this.traces);
+    transaction.bulk(INSERT_LIVE_RUNS, this.liveRuns);
+    transaction.bulk(SAVE_RECORDS, this.records);
+    transaction.bulk(SAVE_METERS, [...this.accounts]);
+    transaction.bulk(
       COUNT_RUNS,
       Array.from(runsOf, ([id, runs]) => ({ id, runs })),
     );
-    await transaction.announce([...new Set(this.runs.map((run) => run.accountId))]);
+    transaction.announce([...new Set(this.runs.map((run) => run.accountId))]);
   }
 }

@@ -12,6 +12,7 @@ import { LedgerWrites, type LockedAccount } from './ledger-writes.ts';
 import type { LiveRunRow, RunRow } from './run.ts';
 
 const MOST_ENTRIES_PER_COMMIT = 256;
+const LARGE_GROUP = 20;
 const LONGEST_GATHERING_MS = 5;
 /** A turn of the event loop that is shorter than this served no request. */
 const IDLE_TURN_MS = 0.05;
@@ -67,21 +68,19 @@ export class Ledger {
       if (entry.kind !== 'start' && (entry.observation?.length ?? 0) > MODERATE_BYTES)
         return void this.commit([waiting]);
       this.waiting.push(waiting);
-      this.schedule();
+      if (!this.flushing) void this.flush();
     });
   }
 
-  private schedule() {
-    if (this.flushing || this.waiting.length === 0) return;
-    this.flushing = true;
-    void this.flush();
-  }
-
   private async flush() {
+    this.flushing = true;
     await gather();
-    await this.commit(this.waiting.splice(0, MOST_ENTRIES_PER_COMMIT));
+    while (this.waiting.length > 0) {
+      // A large group goes in two halves, so that one is answered while the other syncs.
+      const size = this.waiting.length > LARGE_GROUP ? Math.ceil(this.waiting.length / 2) : LARGE_GROUP;
+      await this.commit(this.waiting.splice(0, Math.min(size, MOST_ENTRIES_PER_COMMIT)));
+    }
     this.flushing = false;
-    this.schedule();
   }
 
   private async commit(batch: Waiting[]) {
@@ -122,7 +121,7 @@ export class Ledger {
         results.push(this.admit(entry, accounts.get(entry.run.accountId) as LockedAccount, writes, records));
       }
     }
-    await writes.apply(transaction);
+    writes.apply(transaction);
     return results;
   }
 
@@ -172,6 +171,6 @@ async function closeLiveRun(
   const closed = await transaction.all(
     sql`DELETE FROM "LiveRun" WHERE "id" = ${id} AND "callCount" = ${callCount} AND "expiresAt" = ${expiresAt} RETURNING "id"`,
   );
-  if (closed.length > 0) await transaction.run(sql`DELETE FROM "LiveCall" WHERE "runId" = ${id}`);
+  if (closed.length > 0) transaction.run(sql`DELETE FROM "LiveCall" WHERE "runId" = ${id}`);
   return closed.length > 0;
 }

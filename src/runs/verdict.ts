@@ -1,4 +1,5 @@
 import type { Tier } from '../grading/grade.ts';
+import { columnList, Sql } from '../storage/sql.ts';
 import type { Micros } from '../time.ts';
 import { episodeColumn, isMasked, MASKED_DETAIL, type Viewer } from './mask.ts';
 import { type Outcome, readOutcome } from './outcome.ts';
@@ -24,12 +25,10 @@ export interface Verdict extends Outcome, Detail {
   createdAt: Micros;
 }
 
-export const VERDICT_COLUMNS = [
+const COLUMNS = [
   'id',
   'agentId',
   'agentVersion',
-  'episodeId',
-  'episodeRef',
   'tier',
   'rewardVersion',
   'outcome',
@@ -38,7 +37,13 @@ export const VERDICT_COLUMNS = [
   'detail',
 ] as const;
 
-export type VerdictRow = Pick<RunRow, (typeof VERDICT_COLUMNS)[number]>;
+export type VerdictRow = Pick<RunRow, (typeof COLUMNS)[number] | ReturnType<typeof episodeColumn>>;
+
+const columnLists = { x: columnList([...COLUMNS], 'x.'), r: columnList([...COLUMNS], 'r.') };
+
+/** What `verdictFor` reads of a run for this viewer. */
+export const verdictColumns = (viewer: Viewer, alias: keyof typeof columnLists) =>
+  new Sql(`${columnLists[alias]}, ${alias}."${episodeColumn(viewer)}"`);
 
 export function verdictFor(viewer: Viewer, run: VerdictRow): Verdict {
   const outcome = readOutcome(run.outcome);

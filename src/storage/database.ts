@@ -75,6 +75,10 @@ export class Database implements SqlReader {
     return this.driver.all<Row>(statement).catch(refuseAsUnavailable);
   }
 
+  allTogether<Row>(statement: Sql): Promise<Row[]> {
+    return this.driver.allTogether<Row>(statement).catch(refuseAsUnavailable);
+  }
+
   read<Result>(work: (models: Models) => Promise<Result>): Promise<Result> {
     return work(this.driver.reader).catch(refuseAsUnavailable);
   }
@@ -110,7 +114,7 @@ export class Database implements SqlReader {
     await this.writeSql(async (transaction) => {
       // Larger than an ordinary run, so that a little room left over does not pass for recovery.
       const probe = randomBytes(PROBE_BYTES / 2).toString('hex');
-      await transaction.run(sql`
+      transaction.run(sql`
         INSERT INTO "IdempotencyRecord" ("keyHash", "requestHash", "runId", "extra", "expiresAt")
         VALUES (${randomUUID()}, '', '', ${probe}, 0)`);
     });

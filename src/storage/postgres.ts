@@ -3,7 +3,8 @@ import pg from 'pg';
 import { type Driver, type DriverHooks, PRISMA_OPTIONS, QUERY_EVENTS } from './driver.ts';
 import { PrismaClient } from './generated/postgresql/client.ts';
 import { CREATE_MIGRATION_TABLE, MIGRATION_LOCK, SELECT_MIGRATIONS, upgradeScript } from './migrations.ts';
-import { CHANNEL, listenForAnnouncements } from './postgres-listener.ts';
+import { announcement, listenForAnnouncements } from './postgres-listener.ts';
+import { mergingSelects } from './postgres-merging.ts';
 import { type Bulk, columnList, type Dialect, Sql, type SqlTransaction, sql } from './sql.ts';
 
 const SESSION_SETTINGS = [
@@ -32,6 +33,15 @@ const dialect: Dialect = {
 // Stored times and counts are far below 2^53.
 const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
+
+function bulkSql<Row>({ columns, statement }: Bulk<Row>, rows: Row[]): Sql {
+  const names = Object.keys(columns) as (keyof Row & string)[];
+  const given = `unnest(${names.map((name) => `?::${columns[name]}[]`).join(', ')}) AS given(${columnList(names)})`;
+  return new Sql(
+    statement(given),
+    names.map((name) => rows.map((row) => row[name])),
+  );
+}
 
 function openPool(connection: pg.PoolConfig, settings: string[], hooks: DriverHooks) {
   const options = [...SESSION_SETTINGS, ...settings].map((setting) => `-c ${setting}`).join(' ');
@@ -66,7 +76,7 @@ async function migrate(connection: pg.ClientConfig) {
 export async function openPostgres(url: string, hooks: DriverHooks): Promise<Driver> {
   const connection = { connectionString: url, connectionTimeoutMillis: 5000, keepAlive: true };
   await migrate(connection);
-  const hotPool = openPool({ ...connection, types }, HOT_PATH_SETTINGS, hooks);
+  const hotPool = openPool({ ...connection, types, pipeline: true }, HOT_PATH_SETTINGS, hooks);
   const modelPool = openPool(connection, [], hooks);
   const generated = new PrismaClient({
     ...PRISMA_OPTIONS,
@@ -89,34 +99,47 @@ export async function openPostgres(url: string, hooks: DriverHooks): Promise<Dri
     return (await on.query({ name: statement.name, text: statement.text, values })).rows as Row[];
   }
 
-  const transactionOn = (client: pg.PoolClient): SqlTransaction => ({
-    all: (statement) => query(client, statement),
-    run: async (statement) => void (await query(client, statement)),
-    bulk: async <Row>({ columns, statement }: Bulk<Row>, rows: Row[]) => {
-      if (rows.length === 0) return;
-      const names = Object.keys(columns) as (keyof Row & string)[];
-      const given = `unnest(${names.map((name) => `?::${columns[name]}[]`).join(', ')}) AS given(${columnList(names)})`;
-      const arrays = names.map((name) => rows.map((row) => row[name]));
-      await query(client, new Sql(statement(given), arrays));
-    },
-    announce: async (accountIds) => {
-      if (accountIds.length === 0) return;
-      await query(client, sql`SELECT pg_notify(${CHANNEL}, id) FROM unnest(${accountIds}::text[]) AS id`);
-    },
-  });
+  async function transact<Result>(
+    client: pg.PoolClient,
+    work: (transaction: SqlTransaction) => Promise<Result>,
+  ) {
+    // The connection is pipelined, so statements are sent without waiting for those before them.
+    const sent: Promise<unknown>[] = [];
+    function run(statement: Sql) {
+      const result = query(client, statement);
+      result.catch(() => {});
+      sent.push(result);
+    }
+    const settled = () => Promise.all(sent.splice(0));
+
+    run(sql`BEGIN`);
+    const result = await work({
+      run,
+      async all<Row>(statement: Sql) {
+        run(statement);
+        return (await settled()).at(-1) as Row[];
+      },
+      bulk: (statement, rows) => void (rows.length > 0 && run(bulkSql(statement, rows))),
+      announce(accountIds) {
+        if (accountIds.length > 0) run(announcement(accountIds));
+      },
+    });
+    await settled();
+    await client.query('COMMIT');
+    return result;
+  }
 
   return {
     dialect,
     reader: prisma,
     all: (statement) => query(hotPool, statement),
+    allTogether: mergingSelects((statement) => query(hotPool, statement)),
     modelTransaction: (work) => prisma.$transaction(work),
     async sqlTransaction(work) {
       const client = await hotPool.connect();
       let committed = false;
       try {
-        await client.query('BEGIN');
-        const result = await work(transactionOn(client));
-        await client.query('COMMIT');
+        const result = await transact(client, work);
         committed = true;
         return result;
       } finally {

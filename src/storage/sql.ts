@@ -66,9 +66,10 @@ export interface SqlReader {
   all<Row>(statement: Sql): Promise<Row[]>;
 }
 
+/** Writes are not waited for one by one. A failed one fails the next read, or the commit. */
 export interface SqlTransaction extends SqlReader {
-  run(statement: Sql): Promise<void>;
-  bulk<Row>(statement: Bulk<Row>, rows: Row[]): Promise<void>;
+  run(statement: Sql): void;
+  bulk<Row>(statement: Bulk<Row>, rows: Row[]): void;
   /** Tells every server process, on commit, that these accounts have new verdicts. */
-  announce(accountIds: string[]): Promise<void>;
+  announce(accountIds: string[]): void;
 }

@@ -5,10 +5,9 @@ import pLimit from 'p-limit';
 import { type Driver, type DriverHooks, PRISMA_OPTIONS, QUERY_EVENTS } from './driver.ts';
 import { PrismaClient } from './generated/sqlite/client.ts';
 import { SELECT_MIGRATIONS, upgradeScript } from './migrations.ts';
-import { type Bulk, type Dialect, Sql, type SqlTransaction, sql } from './sql.ts';
-
-// Under WAL the default is NORMAL, which can lose commits in a power cut.
-const SYNC_EVERY_COMMIT = 'PRAGMA synchronous = FULL';
+import { type Dialect, Sql, sql } from './sql.ts';
+import { SYNC_EVERY_COMMIT, statementsOn } from './sqlite-statements.ts';
+import { SqliteWriter } from './sqlite-writer.ts';
 
 const dialect: Dialect = {
   among: (values) => sql`IN (SELECT value FROM json_each(${JSON.stringify(values)}))`,
@@ -48,44 +47,6 @@ function withConnection(connection: Sqlite.Database, work: (connection: Sqlite.D
   }
 }
 
-interface Prepared {
-  run(values?: unknown[]): void;
-  all<Row>(values: unknown[]): Row[];
-}
-
-function prepare(connection: Sqlite.Database, text: string): Prepared {
-  const statement = connection.prepare<unknown[], unknown[]>(text);
-  const names = statement.reader
-    ? statement
-        .raw()
-        .columns()
-        .map(({ name }) => name)
-    : [];
-  // Making a row's object here takes a quarter less time than having the driver make it.
-  function named(cells: unknown[]) {
-    const row: Record<string, unknown> = {};
-    for (let index = 0; index < names.length; index++) row[names[index] as string] = cells[index];
-    return row;
-  }
-  return {
-    run: (values = []) => void statement.run(values),
-    all: <Row>(values: unknown[]) => statement.all(values).map(named) as Row[],
-  };
-}
-
-function preparer(connection: Sqlite.Database, hooks: DriverHooks) {
-  const known = new Map<string, Prepared>();
-  return (text: string) => {
-    hooks.onStatement(text);
-    let prepared = known.get(text);
-    if (!prepared) {
-      prepared = prepare(connection, text);
-      known.set(text, prepared);
-    }
-    return prepared;
-  };
-}
-
 function prismaClient(file: string, hooks: DriverHooks) {
   const adapter = new PrismaBetterSqlite3({ url: `file:${file}` });
   const client = new PrismaClient({ ...PRISMA_OPTIONS, adapter, log: [...QUERY_EVENTS] });
@@ -101,57 +62,31 @@ function prismaClient(file: string, hooks: DriverHooks) {
 export async function openSqlite(file: string, hooks: DriverHooks): Promise<Driver> {
   closeSync(openSync(file, 'a', 0o600));
   migrate(file);
-  const writing = new Sqlite(file).exec(SYNC_EVERY_COMMIT);
-  // Each commit rewrites the same index pages, and a longer log copies each of them to the database less often.
-  writing.pragma('wal_autocheckpoint = 6000');
   const reading = new Sqlite(file, { readonly: true });
-  const forReading = preparer(reading, hooks);
-  const forWriting = preparer(writing, hooks);
+  const statement = statementsOn(reading);
   const reader = prismaClient(file, hooks);
-  const writer = prismaClient(file, hooks);
-  await writer.$queryRawUnsafe(SYNC_EVERY_COMMIT);
+  const modelWriter = prismaClient(file, hooks);
+  await modelWriter.$queryRawUnsafe(SYNC_EVERY_COMMIT);
+  const sqlWriter = new SqliteWriter(file, hooks);
   const inTurn = pLimit(1);
 
-  let announced: string[] = [];
-  const transaction: SqlTransaction = {
-    all: async <Row>({ text, values }: Sql) => forWriting(text).all<Row>(values),
-    run: async ({ text, values }) => forWriting(text).run(values),
-    bulk: async <Row>({ columns, statement }: Bulk<Row>, rows: Row[]) => {
-      if (rows.length === 0) return;
-      const names = Object.keys(columns) as (keyof Row & string)[];
-      const prepared = forWriting(
-        statement(`(SELECT ${names.map((name) => `? AS "${name}"`).join(', ')}) AS given`),
-      );
-      for (const row of rows) {
-        prepared.run(names.map((name) => (columns[name] === 'boolean' ? Number(row[name]) : row[name])));
-      }
-    },
-    announce: async (accountIds) => void announced.push(...accountIds),
-  };
+  async function all<Row>({ text, values }: Sql) {
+    hooks.onStatement(text);
+    return statement(text)(values) as Row[];
+  }
 
   return {
     dialect,
     reader,
-    all: async <Row>({ text, values }: Sql) => forReading(text).all<Row>(values),
-    modelTransaction: (work) => inTurn(() => writer.$transaction(work)),
-    sqlTransaction: (work) =>
-      inTurn(async () => {
-        announced = [];
-        forWriting('BEGIN IMMEDIATE').run();
-        try {
-          const result = await work(transaction);
-          forWriting('COMMIT').run();
-          for (const accountId of announced) hooks.onAnnouncement(accountId);
-          return result;
-        } finally {
-          if (writing.inTransaction) writing.exec('ROLLBACK');
-        }
-      }),
+    all,
+    allTogether: all,
+    modelTransaction: (work) => inTurn(() => modelWriter.$transaction(work)),
+    sqlTransaction: (work) => inTurn(() => sqlWriter.transaction(work)),
     close: () =>
       inTurn(async () => {
-        await Promise.all([reader.$disconnect(), writer.$disconnect()]);
+        await Promise.all([reader.$disconnect(), modelWriter.$disconnect()]);
         reading.close();
-        writing.close();
+        await sqlWriter.close();
       }),
   };
 }

@@ -101,7 +101,7 @@ describe('the statements behind a query', () => {
     const [statements, rowCounts] = [[], []];
     const record = (text) => isChore(text) || statements.push(text);
     db.events.on('statement', record);
-    db.all = async (statement) => {
+    db.all = db.allTogether = async (statement) => {
       const rows = await Object.getPrototypeOf(db).all.call(db, statement);
       if (statement.text.includes('"Run"')) rowCounts.push({ statement, rows: rows.length });
       return rows;
@@ -109,6 +109,7 @@ describe('the statements behind a query', () => {
     const data = await client.data(query).finally(() => {
       db.events.off('statement', record);
       delete db.all;
+      delete db.allTogether;
     });
     return { data, statements, runReads: rowCounts };
   }
