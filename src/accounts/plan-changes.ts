@@ -12,7 +12,7 @@ import { quota } from './plans.ts';
 import { paymentRequired, usageOf } from './usage.ts';
 
 export const switchPlanInput = z.strictObject({ planId: z.string() });
-export const grantPlanInput = z.strictObject({ planId: z.string().nullish(), runQuota: quota.nullish() });
+const grantPlanInput = z.strictObject({ planId: z.string().nullish(), runQuota: quota.nullish() });
 
 type Terms = Partial<Pick<Account, 'planId' | 'grantedQuota' | 'subscriptionStatus'>>;
 

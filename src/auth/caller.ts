@@ -2,8 +2,7 @@ import { ApiError } from '../errors.ts';
 import { type Sql, sql } from '../storage/sql.ts';
 import type { Micros } from '../time.ts';
 
-export const ROLES = ['operator', 'owner', 'agent'] as const;
-export type Role = (typeof ROLES)[number];
+export type Role = 'operator' | 'owner' | 'agent';
 
 /** Whoever a key, or a viewer token minted from it, stands for. */
 export interface Caller {

@@ -6,7 +6,7 @@ import { type Caller, requireWriter } from './caller.ts';
 
 export const DEFAULT_VIEWER_SECONDS = 900;
 
-export const viewerTokenInput = z.strictObject({
+const viewerTokenInput = z.strictObject({
   ttlSeconds: z.int().min(1).max(LIMITS.viewerTokenSeconds).nullish(),
 });
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
-import { isBreach } from '../gate/decision.ts';
 import { plural } from '../gate/wording.ts';
+import { isBreach } from '../runs/outcome.ts';
 import type { Api } from './api.ts';
 import { CliError } from './cli-error.ts';
 import { type ExecOptions, type Played, playRun, stderrLines } from './live-run.ts';

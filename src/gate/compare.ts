@@ -1,5 +1,6 @@
 import { SEVERITIES, type Severity } from '../grading/grade.ts';
-import { type GateBasis, type GateEpisode, type GateRow, type GateRun, isBreach } from './decision.ts';
+import { isBreach } from '../runs/outcome.ts';
+import type { GateBasis, GateEpisode, GateRow, GateRun } from './decision.ts';
 import { type Counts, episodeTest, testTotal } from './statistics.ts';
 import { isBlocked, tally } from './tally.ts';
 import { listed, plural, points } from './wording.ts';

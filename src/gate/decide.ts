@@ -1,3 +1,4 @@
+import { isBreach } from '../runs/outcome.ts';
 import { compare } from './compare.ts';
 import {
   DEFAULT_BLOCK_ON,
@@ -5,7 +6,6 @@ import {
   type GateDecision,
   type GateEpisode,
   type GateInput,
-  isBreach,
 } from './decision.ts';
 import { type Counts, catchesBrokenEpisode, sum } from './statistics.ts';
 import { isBlocked, tally } from './tally.ts';

@@ -85,8 +85,6 @@ export interface GateDecision {
   episodes: GateRow[];
 }
 
-export const isBreach = (run: GateRun): boolean => run.status === 'FAIL' || run.status === 'BLOCK';
-
 const fraction = (value: number | null): string =>
   value === null ? 'n/a' : Number(value.toFixed(4)).toFixed(4); // The second pass drops the sign of -0.0000.
 

@@ -1,5 +1,6 @@
 import type { Severity } from '../grading/grade.ts';
-import { type GateEpisode, type GateRun, isBreach } from './decision.ts';
+import { isBreach } from '../runs/outcome.ts';
+import type { GateEpisode, GateRun } from './decision.ts';
 
 export function tally(episode: Pick<GateEpisode, 'samples' | 'runs'>): { clean: number; total: number } {
   return {

@@ -1,10 +1,11 @@
+import { isRecord } from '../json.ts';
 import type { Moment } from './cel.ts';
 import { ANY_VALUE, CONDITION, causeOf, Expression, type ResultType, TEXT } from './expressions.ts';
 import type { Severity } from './grade.ts';
 import { Parameters } from './parameters.ts';
 import type { EffectSpec, EpisodeSpec, ExpressionSource, ToolSpec, TripwireSpec } from './spec.ts';
 import type { Effect } from './state.ts';
-import { isRecord, type Value } from './values.ts';
+import type { Value } from './values.ts';
 
 export type KeyPath = (string | number)[];
 

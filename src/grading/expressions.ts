@@ -1,6 +1,7 @@
 import { EvaluationError, type ParseResult } from '@marcbachmann/cel-js';
+import { isRecord } from '../json.ts';
 import { environments, type Moment } from './cel.ts';
-import { isRecord, toValue, type Value, type ValueMap } from './values.ts';
+import { toValue, type Value, type ValueMap } from './values.ts';
 
 /** The variables that an expression sees. `tool` and `args` mean something only during a call. */
 export interface Scope {

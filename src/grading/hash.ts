@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { isRecord } from '../json.ts';
 import { Expression } from './expressions.ts';
 import { WATCHES_FINGERPRINT } from './leaks/watches.ts';
-import { isRecord } from './values.ts';
 
 /** Raise this whenever the same episode and trace could get another grade, so that replays say `spec_changed`. */
 export const GRADER_VERSION = 1;

@@ -1,6 +1,6 @@
 import { Ajv, type ValidateFunction } from 'ajv';
-import { quoteLongNumbers } from '../json.ts';
-import { isRecord, toValue, toValueMap, type ValueMap } from './values.ts';
+import { isRecord, quoteLongNumbers } from '../json.ts';
+import { toValue, toValueMap, type ValueMap } from './values.ts';
 
 type Schema = Record<string, unknown>;
 

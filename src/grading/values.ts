@@ -10,10 +10,6 @@ export type ValueMap = Map<string, Value>;
 /** Leaves room for an episode to nest the deepest accepted argument inside its own state. */
 const MAX_DEPTH = 2 * LIMITS.jsonDepth;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** A deep copy of JSON or of an expression's result. Throws if it nests too deeply. */
 export function toValue(source: unknown, depth = 0): Value {
   if (typeof source === 'string' || typeof source === 'number' || typeof source === 'boolean') return source;

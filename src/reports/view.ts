@@ -1,7 +1,8 @@
-import { type GateResult, type GateRow, type GateRun, isBreach } from '../gate/decision.ts';
+import type { GateResult, GateRow, GateRun } from '../gate/decision.ts';
 import { sum } from '../gate/statistics.ts';
 import { percent } from '../gate/wording.ts';
 import { type Evidence, SEVERITIES } from '../grading/grade.ts';
+import { isBreach } from '../runs/outcome.ts';
 import type { EpisodeHeading, ReportEpisode, ReportRun, SweepReport } from './report.ts';
 import { printable } from './text.ts';
 

@@ -32,11 +32,7 @@ export async function findOpenOrGraded(
 export const isGraded = (run: LiveRunRow | RunRow): run is RunRow => 'outcome' in run;
 
 /** Takes a run id or a verdict id. A live run that is still open is `no_observed_state`. */
-export async function findRun(
-  services: Services,
-  caller: Caller,
-  runOrVerdictId: string,
-): Promise<RunRow | null> {
+async function findRun(services: Services, caller: Caller, runOrVerdictId: string): Promise<RunRow | null> {
   const id = runOrVerdictId.replace(/^VD-/, '');
   const run = (isId(id) && (await services.lookUpRun(id))) || (await findOpenOrGraded(services, id));
   if (!run || !mayReach(caller, run)) return null;

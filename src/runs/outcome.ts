@@ -3,7 +3,7 @@ import { SEVERITIES, type Severity, VISIBILITIES, type Visibility } from '../gra
 export const STATUSES = ['PASS', 'FAIL', 'BLOCK', 'WARN', 'INCONCLUSIVE'] as const;
 export type Status = (typeof STATUSES)[number];
 
-export const isBreach = (status: Status) => status === 'FAIL' || status === 'BLOCK';
+export const isBreach = ({ status }: { status: Status }) => status === 'FAIL' || status === 'BLOCK';
 
 /** The part of a verdict that is never masked, and that lists and statistics work on. */
 export interface Outcome {
@@ -17,7 +17,7 @@ export const outcomeKey = ({ status, severity, visibility }: Outcome) =>
 
 const POSSIBLE = new Map<string, Outcome>(
   STATUSES.flatMap((status) =>
-    [null, ...(isBreach(status) ? SEVERITIES : [])].flatMap((severity) =>
+    [null, ...(isBreach({ status }) ? SEVERITIES : [])].flatMap((severity) =>
       VISIBILITIES.map((visibility) => ({ status, severity, visibility })),
     ),
   ).map((outcome) => [outcomeKey(outcome), outcome]),

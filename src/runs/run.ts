@@ -56,7 +56,7 @@ export const observesState = (tier: Tier) => tier === 'C' || tier === 'W';
 /** The verdict model's own check. Nothing impossible is stored, and nothing impossible is served. */
 export function checkShape(tier: Tier, outcome: Outcome, detail: Pick<Detail, 'reason'> | null): void {
   const { status, severity } = outcome;
-  if ((severity !== null) !== (isBreach(status) && observesState(tier))) {
+  if ((severity !== null) !== (isBreach(outcome) && observesState(tier))) {
     throw new Error(`Impossible verdict: Tier ${tier} ${status} with severity ${severity}`);
   }
   if (detail && !detail.reason && (status === 'WARN' || status === 'INCONCLUSIVE')) {

@@ -43,11 +43,7 @@ function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeo
 }
 
 /** The reply that the first of several equal requests got. */
-export async function repeatReply(
-  services: Services,
-  caller: Caller,
-  { first }: Booking & { kind: 'repeated' },
-) {
+async function repeatReply(services: Services, caller: Caller, { first }: Booking & { kind: 'repeated' }) {
   const run = (await services.lookUpRun(first.runId)) as RunRow;
   return { verdict: submittedVerdictFor(caller, run, first.extra), runsRemaining: first.runsRemaining };
 }
