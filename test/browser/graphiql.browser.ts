@@ -14,7 +14,8 @@ it('runs the examples with no network, on a key that is pasted once and never st
   const run = () => page.locator('.graphiql-execute-button').click();
   async function open(name) {
     await page.getByRole('button', { name, exact: true }).click();
-    await page.locator('.graphiql-query-editor').getByText(name).first().waitFor();
+    // GraphiQL takes a moment to read the new tab's operation, and saves its text once it has.
+    await page.waitForFunction((text) => localStorage.getItem('graphiql:query')?.includes(text), name);
   }
 
   await page.goto(server.url);
