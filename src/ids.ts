@@ -16,6 +16,9 @@ export function newId(prefix: IdPrefix): string {
 /** Anything else names no row, and may hold bytes that a database refuses. */
 export const isId = (text: string) => /^[a-z]{3,4}_[0-9a-f]{32}$/.test(text);
 
+/** For a filter: the id, or a value that matches no row. */
+export const idOrNone = (text: string) => (isId(text) ? text : '');
+
 export const newSecret = (prefix = '') => prefix + randomBytes(32).toString('hex');
 
 export const sha256 = (text: string) => hash('sha256', text);

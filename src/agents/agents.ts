@@ -1,6 +1,6 @@
 import { type Caller, mayReach } from '../auth/caller.ts';
 import { ApiError, invalidField } from '../errors.ts';
-import { isId } from '../ids.ts';
+import { idOrNone, isId } from '../ids.ts';
 import { findPage, type PageArgs } from '../paging.ts';
 import type { Services } from '../services.ts';
 import { batchedLookup } from '../storage/batch.ts';
@@ -66,7 +66,7 @@ export function listAgents({ db }: Services, caller: Caller): Promise<Agent[]> {
 
 export function pageAgents({ db }: Services, caller: Caller, args: PageArgs & { accountId?: string | null }) {
   const { accountId } = args;
-  const ofAccount = accountId == null ? {} : { accountId: isId(accountId) ? accountId : '' };
+  const ofAccount = accountId == null ? {} : { accountId: idOrNone(accountId) };
   return findPage(args, ({ where, ...query }) =>
     db.read((models) =>
       models.agent.findMany({ ...query, where: { AND: [living(caller), ofAccount, where] } }),

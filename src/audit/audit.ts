@@ -1,5 +1,5 @@
 import { type Caller, reachFilter, requireOwner } from '../auth/caller.ts';
-import { isId, newId } from '../ids.ts';
+import { idOrNone, newId } from '../ids.ts';
 import { findPage, type PageArgs } from '../paging.ts';
 import type { Services } from '../services.ts';
 import type { Models } from '../storage/driver.ts';
@@ -66,8 +66,8 @@ export function pageAuditEvents({ db }: Services, caller: Caller, args: AuditFil
   requireOwner(caller, 'read the audit trail');
   const { accountId, agentId, action } = args;
   const filter = {
-    ...(accountId != null && { accountId: isId(accountId) ? accountId : '' }),
-    ...(agentId != null && { agentId: isId(agentId) ? agentId : '' }),
+    ...(accountId != null && { accountId: idOrNone(accountId) }),
+    ...(agentId != null && { agentId: idOrNone(agentId) }),
     ...(action && { action }),
   };
   return findPage(args, ({ where, ...query }) =>

@@ -62,11 +62,12 @@ export class Operation {
 
   /** A result with no `data` was refused before any resolver ran. */
   async execute(session: Session, variables: Variables): Promise<ExecutionResult> {
-    const refusal = this.refuse(session, variables);
+    const cost = this.cost(variables);
+    const refusal = this.refuse(session, cost);
     if (refusal) return refusal;
     // A mutation's cost is time spent waiting, which must not keep other tenants' reads out.
-    const cost = this.kind === 'query' ? this.cost(variables) : 0;
-    return session.gateway.withCost(session.request, cost, () => this.run(session, variables));
+    const readCost = this.kind === 'query' ? cost : 0;
+    return session.gateway.withCost(session.request, readCost, () => this.run(session, variables));
   }
 
   private async run(session: Session, variables: Variables): Promise<ExecutionResult> {
@@ -88,7 +89,7 @@ export class Operation {
     session: Session,
     variables: Variables,
   ): Promise<ExecutionResult | AsyncGenerator<ExecutionResult>> {
-    const refusal = this.refuse(session, variables);
+    const refusal = this.refuse(session, this.cost(variables));
     if (refusal) return refusal;
     const events = await subscribe(this.argsFor(session, variables));
     if (!(Symbol.asyncIterator in events)) return presented(session, events);
@@ -97,9 +98,9 @@ export class Operation {
     })();
   }
 
-  private refuse(session: Session, variables: Variables): ExecutionResult | null {
+  private refuse(session: Session, cost: number): ExecutionResult | null {
     try {
-      checkCost(this.cost, variables);
+      checkCost(cost);
       return null;
     } catch (error) {
       return presented(session, { errors: [locatedError(error, undefined)] });

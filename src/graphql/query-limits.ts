@@ -170,8 +170,7 @@ export function costOf(
   return ofSelections(schema.getRootType(operation.operation) ?? undefined, operation.selectionSet);
 }
 
-export function checkCost(cost: Cost, variables: Variables): void {
-  const total = cost(variables);
+export function checkCost(total: number): void {
   if (total <= LIMITS.queryCost) return;
   throw tooComplex(
     `The query's cost is ${total}, and the limit is ${LIMITS.queryCost}. Ask for smaller pages or fewer fields.`,

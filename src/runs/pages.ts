@@ -1,5 +1,6 @@
 import { getAgent } from '../agents/agents.ts';
 import { type Caller, reachableAgents } from '../auth/caller.ts';
+import { groupBy } from '../group-by.ts';
 import { isId } from '../ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../paging.ts';
 import type { Services } from '../services.ts';
@@ -86,8 +87,7 @@ export async function pageVerdictsOfEach(
   const rows = await services.db.all<VerdictRow>(sql`
     SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${lanes.pagePerAgent()}
     WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC`);
-  const rowsOf = new Map(agentIds.map((id) => [id, [] as VerdictRow[]]));
-  for (const row of rows) rowsOf.get(row.agentId)?.push(row);
+  const rowsOf = groupBy(rows, (row) => row.agentId);
   return agentIds.map((id) => verdictPage(caller, rowsOf.get(id) ?? [], window));
 }
 

@@ -5,6 +5,7 @@ import { writeAs } from '../auth/write-as.ts';
 import { decideGate, type GateEpisode, type GateInput } from '../gate/decide.ts';
 import { sum } from '../gate/statistics.ts';
 import { nextBaseline } from '../gate/terms.ts';
+import { groupBy } from '../group-by.ts';
 import { gradeLiveRun } from '../live/finish.ts';
 import { readOutcome } from '../runs/outcome.ts';
 import type { LiveRunRow } from '../runs/run.ts';
@@ -13,7 +14,7 @@ import type { Models } from '../storage/driver.ts';
 import type { Baseline } from '../storage/generated/sqlite/client.ts';
 import { sql } from '../storage/sql.ts';
 import { type Micros, now } from '../time.ts';
-import { getSweepToDrive, groupBy } from './lookup.ts';
+import { getSweepToDrive } from './lookup.ts';
 import { planOf, type SweepRow, takesRuns } from './sweep.ts';
 
 async function gateInputOf(models: Models, sweep: SweepRow, baseline: Baseline | null): Promise<GateInput> {

@@ -1,5 +1,6 @@
 import { type Caller, mayReach, requireOwner, requireWriter } from '../auth/caller.ts';
 import { ApiError } from '../errors.ts';
+import { groupBy } from '../group-by.ts';
 import { isId } from '../ids.ts';
 import type { RunRow } from '../runs/run.ts';
 import type { Services } from '../services.ts';
@@ -9,16 +10,6 @@ import { type Sql, sql } from '../storage/sql.ts';
 import { headColumns, type SweepHead, type SweepRow } from './sweep.ts';
 
 export const TREND_LENGTH = 20;
-
-export function groupBy<Row>(rows: readonly Row[], keyOf: (row: Row) => string | null) {
-  const groups = new Map<string | null, Row[]>();
-  for (const row of rows) {
-    const group = groups.get(keyOf(row));
-    if (group) group.push(row);
-    else groups.set(keyOf(row), [row]);
-  }
-  return groups;
-}
 
 function rowsOfSweep<Row extends { sweepId: string | null }>(find: (ids: string[]) => Promise<Row[]>) {
   const lookUp = batchedLookup(

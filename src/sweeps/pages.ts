@@ -1,11 +1,11 @@
 import { type Caller, reachableAgents } from '../auth/caller.ts';
-import { isId } from '../ids.ts';
+import { groupBy } from '../group-by.ts';
+import { idOrNone } from '../ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../paging.ts';
 import type { Services } from '../services.ts';
 import type { Baseline } from '../storage/generated/sqlite/client.ts';
 import { allOf, Sql, sql } from '../storage/sql.ts';
 import { label } from '../validation.ts';
-import { groupBy } from './lookup.ts';
 import { headColumns, type SweepHead } from './sweep.ts';
 
 export interface LabelPageArgs extends PageArgs {
@@ -48,7 +48,7 @@ export async function pageSweeps(
 ): Promise<Page<SweepHead>> {
   const window = pageWindow(args);
   const { agentId } = args;
-  const agents = agentId == null ? [] : [sql`a."id" = ${isId(agentId) ? agentId : ''}`];
+  const agents = agentId == null ? [] : [sql`a."id" = ${idOrNone(agentId)}`];
   const newest = newestOfEach(services, caller, 'Sweep', agents, args.label, window);
   return pageOf(await services.db.all<SweepHead>(sql`${newest} LIMIT ${window.size + 1}`), window);
 }

@@ -1,5 +1,6 @@
 import type { GateDecision, GateRow } from '../gate/decision.ts';
 import { tally } from '../gate/tally.ts';
+import { groupBy } from '../group-by.ts';
 import type { EpisodeHeading, SweepReport } from '../reports/report.ts';
 import { CUSTOMER, episodeColumn, isMasked, type Viewer } from '../runs/mask.ts';
 import { readOutcome } from '../runs/outcome.ts';
@@ -7,7 +8,6 @@ import type { RunRow } from '../runs/run.ts';
 import { type Verdict, verdictFor } from '../runs/verdict.ts';
 import type { Services } from '../services.ts';
 import { toDate } from '../time.ts';
-import { groupBy } from './lookup.ts';
 import { type PlannedEpisode, planOf, type SweepHead, type SweepRow, storedDecision } from './sweep.ts';
 
 export interface SweepEpisode extends EpisodeHeading, GateRow {
