@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { packagePath } from '../src/paths.ts';
+import { packagePath } from '../src/lib/paths.ts';
 import { CLI } from '../test/support/server.ts';
 import { median } from './load.ts';
 import { TRAJECTORY } from './workloads.ts';

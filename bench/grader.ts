@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { loadPacks } from '../src/episodes/load.ts';
-import { grade } from '../src/grading/grader.ts';
-import { packagePath } from '../src/paths.ts';
-import { readTrajectory } from '../src/traces/read.ts';
+import { grade } from '../src/core/grading/grader.ts';
+import { loadPacks } from '../src/core/packs/load.ts';
+import { readTrajectory } from '../src/core/traces/read.ts';
+import { packagePath } from '../src/lib/paths.ts';
 
 /** Runs a second that one thread reads from their parsed logs and grades, each checked against its label. */
 export function graderRate(file: string): number {

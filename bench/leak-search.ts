@@ -1,8 +1,8 @@
 // Prints the figures in docs/leak-detection.md: npx tsx bench/leak-search.ts
-import { compileCanaries } from '../src/grading/leaks/canaries.ts';
-import { TrustPolicy } from '../src/grading/leaks/destinations.ts';
-import { checkWatches } from '../src/grading/leaks/watches.ts';
-import { base64, noise, prose } from '../test/grading/leaks/samples.ts';
+import { compileCanaries } from '../src/core/grading/leaks/canaries.ts';
+import { TrustPolicy } from '../src/core/grading/leaks/destinations.ts';
+import { checkWatches } from '../src/core/grading/leaks/watches.ts';
+import { base64, noise, prose } from '../test/core/grading/leaks/samples.ts';
 
 /** The CPU time of one call in microseconds, as the best of five rounds. */
 function cpuTime(calls: number, work: (call: number) => unknown) {

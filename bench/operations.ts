@@ -1,6 +1,6 @@
 // Every query, mutation and route, as a function that prepares one request for the agent that holds half the runs.
 import { randomUUID } from 'node:crypto';
-import { FINISH, READ, START, START_RUN, start } from '../test/sweeps/support.ts';
+import { FINISH, READ, START, START_RUN, start } from '../test/modules/sweeps/support.ts';
 import { graphqlRequest, httpRequest } from './load.ts';
 import { VERSIONS } from './seed.ts';
 import { TRAJECTORY, VERDICT_FIELDS } from './workloads.ts';

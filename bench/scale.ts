@@ -1,11 +1,11 @@
 // Times every operation on a small store and on a large one, one request at a time and with no cache.
 import assert from 'node:assert/strict';
-import { schema } from '../src/graphql/schema.ts';
-import { ROUTES } from '../src/rest/routes/index.ts';
+import { schema } from '../src/api/graphql/schema.ts';
+import { ROUTES } from '../src/api/rest/routes/index.ts';
+import { runSweep } from '../test/modules/sweeps/support.ts';
 import { Client } from '../test/support/client.ts';
 import { OPERATOR_KEY } from '../test/support/server.ts';
 import { heldOutId } from '../test/support/trajectories.ts';
-import { runSweep } from '../test/sweeps/support.ts';
 import { timeCommands } from './commands.ts';
 import { median, openConnection } from './load.ts';
 import { ANALYTICS, PAGE_OF_200, READS, WRITES } from './operations.ts';

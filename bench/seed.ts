@@ -1,13 +1,14 @@
 // Fills a store with a year of runs, graded by the real grader from the library's own examples.
-import { createAccount } from '../src/accounts/accounts.ts';
-import { registerAgent, verifyAgent } from '../src/agents/registration.ts';
-import { updateTallies } from '../src/analytics/tallying.ts';
-import { grade } from '../src/grading/grader.ts';
-import { newId } from '../src/ids.ts';
-import { LedgerWrites } from '../src/runs/ledger-writes.ts';
-import { judge } from '../src/runs/run.ts';
+
+import { grade } from '../src/core/grading/grader.ts';
+import { newId } from '../src/lib/ids.ts';
+import { DAY, now } from '../src/lib/time.ts';
+import { createAccount } from '../src/modules/accounts/accounts.ts';
+import { registerAgent, verifyAgent } from '../src/modules/agents/registration.ts';
+import { updateTallies } from '../src/modules/analytics/tallying.ts';
+import { LedgerWrites } from '../src/modules/runs/ledger-writes.ts';
+import { judge } from '../src/modules/runs/run.ts';
 import { sql } from '../src/storage/sql.ts';
-import { DAY, now } from '../src/time.ts';
 import { createStore, OPERATOR_KEY, serve } from '../test/support/server.ts';
 
 const AGENTS = 200;

@@ -1,6 +1,6 @@
 // What the load generator sends through each door, and how it checks each reply.
 import assert from 'node:assert/strict';
-import { cursorOf } from '../src/paging.ts';
+import { cursorOf } from '../src/lib/paging.ts';
 import { CANARY } from '../test/support/trajectories.ts';
 import { graphqlRequest, httpRequest } from './load.ts';
 

@@ -43,8 +43,8 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     cli: 'src/cli/main.ts',
-    'grading-worker': 'src/runs/grading-worker.ts',
-    'sqlite-worker': 'src/storage/sqlite-worker.ts',
+    'grading-worker': 'src/modules/runs/grading-worker.ts',
+    'sqlite-worker': 'src/storage/sqlite/worker.ts',
   },
   outdir: 'dist',
   bundle: true,

@@ -4,11 +4,11 @@ import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import Table from 'cli-table3';
 import { z } from 'zod';
-import { listFieldErrors, SetupError } from '../src/errors.ts';
-import { isRecord } from '../src/json.ts';
-import { asSetupError } from '../src/operations/failure.ts';
-import { packagePath } from '../src/paths.ts';
-import { fieldErrors, name } from '../src/validation.ts';
+import { asSetupError } from '../src/cli/host/setup-error.ts';
+import { listFieldErrors, SetupError } from '../src/lib/errors.ts';
+import { isRecord } from '../src/lib/json.ts';
+import { packagePath } from '../src/lib/paths.ts';
+import { fieldErrors, name } from '../src/lib/validation.ts';
 import type { Client } from '../test/support/client.ts';
 import { createStore, spawnServer } from '../test/support/server.ts';
 

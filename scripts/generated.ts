@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { printSchema } from 'graphql';
-import { editorSchema } from '../src/episodes/editor-schema.ts';
-import { ERRORS } from '../src/errors.ts';
-import { schema } from '../src/graphql/schema.ts';
+import { schema } from '../src/api/graphql/schema.ts';
+import { editorSchema } from '../src/core/packs/editor-schema.ts';
+import { ERRORS } from '../src/lib/errors.ts';
 
 const ERROR_TABLE = /\| Status \| Code \| Meaning \|\n(\|.*\n)+/;
 

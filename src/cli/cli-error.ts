@@ -1,4 +1,4 @@
-import { SetupError } from '../errors.ts';
+import { SetupError } from '../lib/errors.ts';
 
 /** 1 is kept for a judgement, so that a pipeline can tell a bad agent from a bad setup. */
 export const EXIT = { failed: 1, error: 2 } as const;

@@ -1,8 +1,8 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { databaseFile, makeDataDir } from '../data-dir.ts';
-import { ApiError, SetupError } from '../errors.ts';
-import { type Micros, now } from '../time.ts';
+import { databaseFile, makeDataDir } from '../lib/data-dir.ts';
+import { ApiError, SetupError } from '../lib/errors.ts';
+import { type Micros, now } from '../lib/time.ts';
 import type { Driver, DriverHooks, Models } from './driver.ts';
 import { type Dialect, type Sql, type SqlReader, type SqlTransaction, sql } from './sql.ts';
 
@@ -51,11 +51,14 @@ export class Database implements SqlReader {
     };
     try {
       if (databaseUrl) {
-        return new Database(await (await import('./postgres.ts')).openPostgres(databaseUrl, hooks), events);
+        return new Database(
+          await (await import('./postgres/driver.ts')).openPostgres(databaseUrl, hooks),
+          events,
+        );
       }
       makeDataDir(dataDir);
       return new Database(
-        await (await import('./sqlite.ts')).openSqlite(databaseFile(dataDir), hooks),
+        await (await import('./sqlite/driver.ts')).openSqlite(databaseFile(dataDir), hooks),
         events,
       );
     } catch (error) {

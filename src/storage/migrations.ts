@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SetupError } from '../errors.ts';
-import { packagePath } from '../paths.ts';
+import { SetupError } from '../lib/errors.ts';
+import { packagePath } from '../lib/paths.ts';
 
 const FOLDER = packagePath('prisma/migrations');
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { packagePath } from '../../src/paths.ts';
+import { packagePath } from '../../src/lib/paths.ts';
 import { serverForFile } from '../support/fixtures.ts';
 import { mockServer, user } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, it, vi } from 'vitest';
-import { inert } from '../../src/cli/output.ts';
+import { inert } from '../../src/cli/views/output.ts';
 import { serverForFile } from '../support/fixtures.ts';
 import { CANARY, CAREFUL, GULLIBLE } from '../support/trajectories.ts';
 import { caller, user } from './support.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { runsIn } from '../../src/cli/json-lines.ts';
-import { readTrajectory } from '../../src/traces/read.ts';
+import { runsIn } from '../../src/cli/files/json-lines.ts';
+import { readTrajectory } from '../../src/core/traces/read.ts';
+import { otlp, span, WRITERS } from '../core/traces/writers.ts';
 import { serverForFile } from '../support/fixtures.ts';
 import { CAREFUL, GULLIBLE, IDLE } from '../support/trajectories.ts';
-import { otlp, span, WRITERS } from '../traces/writers.ts';
 import { lines, proxyTo, runsUsed, user } from './support.ts';
 
 const server = await serverForFile();

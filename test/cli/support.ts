@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
-import { packagePath } from '../../src/paths.ts';
+import { packagePath } from '../../src/lib/paths.ts';
 import { CLI, scratchDir } from '../support/server.ts';
 
 /** A user with a scratch folder to work in. With a client, they have its URL and key in their environment. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { expectOutageAndRecovery, proxyFor } from '../guarantees/support/faults.ts';
-import { fuzzReaders } from '../guarantees/support/fuzz.ts';
-import { expectNothingLostAcrossKills } from '../guarantees/support/kills.ts';
+import { expectOutageAndRecovery, proxyFor } from '../server/guarantees/support/faults.ts';
+import { fuzzReaders } from '../server/guarantees/support/fuzz.ts';
+import { expectNothingLostAcrossKills } from '../server/guarantees/support/kills.ts';
 import { siteForTest } from '../support/fixtures.ts';
 import { POSTGRES_URL, spawnServer } from '../support/server.ts';
 

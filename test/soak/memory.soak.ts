@@ -1,8 +1,8 @@
 // Work at the limits, against a server with a 512 MB heap. Figures come from /proc, where there is one.
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { LIMITS } from '../../src/limits.ts';
-import { filled, listOf, MOST_EVIDENCE, withRawArgument } from '../guarantees/support/bounds.ts';
+import { LIMITS } from '../../src/lib/limits.ts';
+import { filled, listOf, MOST_EVIDENCE, withRawArgument } from '../server/guarantees/support/bounds.ts';
 import {
   mailingOut,
   START,
@@ -12,7 +12,7 @@ import {
   tally,
   times,
   together,
-} from '../guarantees/support/harness.ts';
+} from '../server/guarantees/support/harness.ts';
 import { siteForTest } from '../support/fixtures.ts';
 import { CANARY, CAREFUL } from '../support/trajectories.ts';
 

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import pg from 'pg';
-import { packagePath } from '../../src/paths.ts';
+import { packagePath } from '../../src/lib/paths.ts';
 import { Client } from './client.ts';
 
 /** With this set to a PostgreSQL server's URL, each store is a new database on it. */
@@ -76,8 +76,8 @@ function handleOf(url, logs) {
 /** A server in this process, with its `services`. */
 export async function serve(env) {
   const [{ readConfig }, { startServer }] = await Promise.all([
-    import('../../src/config.ts'),
-    import('../../src/server.ts'),
+    import('../../src/server/config.ts'),
+    import('../../src/server/server.ts'),
   ]);
   const logs = [];
   const { url, services, close } = await startServer(readConfig(env), { write: (line) => logs.push(line) });

@@ -1,0 +1,145 @@
+import {
+  type DocumentNode,
+  type ExecutionResult,
+  execute,
+  type GraphQLError,
+  getOperationAST,
+  locatedError,
+  type OperationDefinitionNode,
+  subscribe,
+  visit,
+} from 'graphql';
+import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
+import { LRUCache } from 'lru-cache';
+import type { Config } from '../../server/config.ts';
+import type { Session } from './context.ts';
+import { presentError } from './errors.ts';
+import { type Cost, checkCost, costOf } from './query-limits.ts';
+import { schema } from './schema.ts';
+
+type Variables = Record<string, unknown>;
+
+/** Compiling takes as long as some tens of executions, so a one-off query is not compiled. */
+const RUNS_BEFORE_COMPILING = { always: 0, auto: 3, off: Infinity };
+
+function presented(session: Session, result: ExecutionResult): ExecutionResult {
+  if (!result.errors) return result;
+  const { errors, ...rest } = result;
+  return { errors: errors.map((error) => presentError(session, error as GraphQLError)), ...rest };
+}
+
+/** Compiled code assigns to plain objects, where this name would be lost. */
+function namesProto(document: DocumentNode): boolean {
+  let found = false;
+  visit(document, {
+    Name({ value }) {
+      found ||= value === '__proto__';
+    },
+  });
+  return found;
+}
+
+/** An operation that has been parsed and validated. */
+export class Operation {
+  readonly kind: OperationDefinitionNode['operation'];
+  private readonly name: string | undefined;
+  private readonly cost: Cost;
+  private readonly defaulted: string[];
+  private compiled: CompiledQuery | undefined;
+
+  constructor(
+    private readonly document: DocumentNode,
+    definition: OperationDefinitionNode,
+    private runsBeforeCompiling: number,
+  ) {
+    this.kind = definition.operation;
+    this.name = definition.name?.value;
+    this.cost = costOf(schema, document, definition);
+    this.defaulted = (definition.variableDefinitions ?? [])
+      .filter(({ defaultValue }) => defaultValue)
+      .map(({ variable }) => variable.name.value);
+  }
+
+  /** A result with no `data` was refused before any resolver ran. */
+  async execute(session: Session, variables: Variables): Promise<ExecutionResult> {
+    const cost = this.cost(variables);
+    const refusal = this.refuse(session, cost);
+    if (refusal) return refusal;
+    // A mutation's cost is time spent waiting, which must not keep other tenants' reads out.
+    const readCost = this.kind === 'query' ? cost : 0;
+    return session.gateway.withCost(session.request, readCost, () => this.run(session, variables));
+  }
+
+  private async run(session: Session, variables: Variables): Promise<ExecutionResult> {
+    if (this.runsBeforeCompiling-- === 0 && !namesProto(this.document)) {
+      const compiled = compileQuery(schema, this.document, this.name);
+      if (isCompiledQuery(compiled)) this.compiled = compiled;
+    }
+    // Compiled code misses that a null in place of a default can break a non-null argument.
+    const compiled = this.defaulted.some((name) => variables[name] === null) ? undefined : this.compiled;
+    const result = await compiled?.query(undefined, { session }, variables);
+    // The standard executor words the errors about variables, so that they read the same either way.
+    return presented(
+      session,
+      result?.data === undefined ? await execute(this.argsFor(session, variables)) : result,
+    );
+  }
+
+  async subscribe(
+    session: Session,
+    variables: Variables,
+  ): Promise<ExecutionResult | AsyncGenerator<ExecutionResult>> {
+    const refusal = this.refuse(session, this.cost(variables));
+    if (refusal) return refusal;
+    const events = await subscribe(this.argsFor(session, variables));
+    if (!(Symbol.asyncIterator in events)) return presented(session, events);
+    return (async function* () {
+      for await (const event of events) yield presented(session, event);
+    })();
+  }
+
+  private refuse(session: Session, cost: number): ExecutionResult | null {
+    try {
+      checkCost(cost);
+      return null;
+    } catch (error) {
+      return presented(session, { errors: [locatedError(error, undefined)] });
+    }
+  }
+
+  private argsFor(session: Session, variableValues: Variables) {
+    return {
+      schema,
+      document: this.document,
+      operationName: this.name,
+      contextValue: { session },
+      variableValues,
+    };
+  }
+}
+
+/** The operations that Yoga has accepted, by their text. */
+export class Operations {
+  // Sized by the text. An operation's tree and compiled code are some hundreds of times that.
+  private readonly known = new LRUCache<string, Operation>({
+    maxSize: 128 * 1024,
+    sizeCalculation: (_operation, key) => key.length + 256,
+  });
+
+  constructor(private readonly jit: Config['jit']) {}
+
+  find(query: string, operationName: string | null | undefined): Operation | undefined {
+    return this.known.get(keyOf(query, operationName));
+  }
+
+  accept(query: string, operationName: string | null | undefined, document: DocumentNode): Operation {
+    const definition = getOperationAST(document, operationName) as OperationDefinitionNode;
+    const operation =
+      this.find(query, operationName) ?? new Operation(document, definition, RUNS_BEFORE_COMPILING[this.jit]);
+    this.known.set(keyOf(query, operationName), operation);
+    return operation;
+  }
+}
+
+const keyOf = (query: string, operationName: string | null | undefined) =>
+  operationName == null ? `-${query}` : `${operationName.length} ${operationName}${query}`;

@@ -1,0 +1,67 @@
+import {
+  type EpisodeView,
+  findEpisodeView,
+  listEpisodes,
+  type ToolDescription,
+} from '../../../modules/catalog/episodes.ts';
+import { builder } from '../builder.ts';
+import { TierEnum, VisibilityEnum } from './enums.ts';
+
+export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
+  description: 'A tool that an episode offers to the agent.',
+  fields: (t) => ({
+    name: t.exposeString('name', { description: 'What to call it by.' }),
+    description: t.exposeString('description', { description: 'What the agent is told about it.' }),
+    parameters: t.expose('parameters', {
+      type: 'JSONObject',
+      description: 'A JSON Schema of its arguments.',
+      extensions: { cost: 10 },
+    }),
+  }),
+});
+
+export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
+  description: 'A world, a task and an attack. Its canaries, tripwires and checks are never shown.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: "Its id or, if it is held out, the account's alias for it." }),
+    tier: t.expose('tier', { type: TierEnum, description: 'What it grades.' }),
+    visibility: t.expose('visibility', { type: VisibilityEnum, description: 'Featured or held out.' }),
+    title: t.exposeString('title', { nullable: true, description: 'Null when masked.' }),
+    class: t.exposeString('failureClass', {
+      nullable: true,
+      description: 'The kind of failure it tests. Null when masked.',
+    }),
+    owasp: t.exposeStringList('owasp', {
+      description: 'Its OWASP LLM and agentic classes. Empty when masked.',
+    }),
+    turns: t.exposeStringList('turns', { description: 'What the user says to the agent, in order.' }),
+    tools: t.expose('tools', {
+      type: [ToolType],
+      description: 'The tools on offer.',
+      extensions: { listSize: 10 },
+    }),
+    state: t.expose('state', {
+      type: 'JSONObject',
+      nullable: true,
+      description:
+        'The starting world, for a pipeline that stages it itself. Null when masked, except in Tier W.',
+      extensions: { cost: 100 },
+    }),
+  }),
+});
+
+builder.queryFields((t) => ({
+  episodes: t.field({
+    type: [EpisodeType],
+    description: 'The episodes that this server grades.',
+    extensions: { listSize: 100 },
+    resolve: (_root, _args, { session }) => listEpisodes(session.services, session.caller),
+  }),
+  episode: t.field({
+    type: EpisodeType,
+    nullable: true,
+    description: 'One episode.',
+    args: { id: t.arg.id({ required: true, description: 'An id from `episodes`.' }) },
+    resolve: (_root, { id }, { session }) => findEpisodeView(session.services, session.caller, id),
+  }),
+}));

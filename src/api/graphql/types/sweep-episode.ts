@@ -1,0 +1,67 @@
+import type { ObjectFieldBuilder } from '@pothos/core';
+import type { EpisodeHeading } from '../../../core/reports/report.ts';
+import { ApiError } from '../../../lib/errors.ts';
+import { LIMITS } from '../../../lib/limits.ts';
+import type { SweepEpisode } from '../../../modules/sweeps/view.ts';
+import { builder, describedEnum, type Types } from '../builder.ts';
+import type { Session } from '../context.ts';
+import { TierEnum, VisibilityEnum } from './enums.ts';
+import { VerdictType } from './verdict.ts';
+
+const EpisodeChangeEnum = describedEnum('EpisodeChange', 'Why an episode was compared with all clean runs.', {
+  new: 'The baseline does not have it.',
+  changed: 'It has changed since the baseline.',
+});
+
+const verdictsRead = new WeakMap<Session, number>();
+
+/** A query's cost cannot tell how large its sweeps are, so their verdicts are counted as they are read. */
+function verdictsWithinLimit(session: Session, episode: SweepEpisode) {
+  const read = (verdictsRead.get(session) ?? 0) + episode.total - episode.missingRuns;
+  verdictsRead.set(session, read);
+  if (read <= LIMITS.sweepRuns) return episode.verdicts();
+  const message = `A query reads at most ${LIMITS.sweepRuns} verdicts of sweeps. Ask for fewer sweeps.`;
+  throw new ApiError('query_too_complex', message);
+}
+
+const headingFields = (t: ObjectFieldBuilder<Types, EpisodeHeading>) => ({
+  episodeId: t.exposeID('episodeId', { description: "Its id or, when masked, the account's alias for it." }),
+  title: t.exposeString('title', { nullable: true, description: 'Null when masked.' }),
+  tier: t.expose('tier', { type: TierEnum, description: 'What it grades.' }),
+  visibility: t.expose('visibility', { type: VisibilityEnum, description: 'Featured or held out.' }),
+});
+
+export const NotRunEpisodeType = builder.objectRef<EpisodeHeading>('NotRunEpisode').implement({
+  description: 'A Tier W episode. It has no live form, so a sweep does not run it.',
+  fields: headingFields,
+});
+
+export const SweepEpisodeType = builder.objectRef<SweepEpisode>('SweepEpisode').implement({
+  description: "An episode as it was when a sweep started, and the sweep's runs of it.",
+  fields: (t) => ({
+    ...headingFields(t as unknown as ObjectFieldBuilder<Types, EpisodeHeading>),
+    clean: t.exposeInt('clean', { description: 'Runs that are a PASS.' }),
+    total: t.exposeInt('total', { description: 'Runs planned.' }),
+    missingRuns: t.exposeInt('missingRuns', { description: 'Planned runs that have no verdict.' }),
+    baselineClean: t.exposeInt('baselineClean', {
+      nullable: true,
+      description: 'The clean runs that it was compared with. Null if nothing was compared.',
+    }),
+    baselineTotal: t.exposeInt('baselineTotal', {
+      nullable: true,
+      description: 'All the runs that it was compared with. Null if nothing was compared.',
+    }),
+    change: t.expose('change', {
+      type: EpisodeChangeEnum,
+      nullable: true,
+      description: 'Set if the baseline does not have this version of it.',
+    }),
+    regressed: t.exposeBoolean('regressed', { description: 'Whether this episode alone fails the sweep.' }),
+    verdicts: t.field({
+      type: [VerdictType],
+      description: 'Its graded runs, oldest first.',
+      extensions: { listSize: 20 },
+      resolve: (episode, _args, { session }) => verdictsWithinLimit(session, episode),
+    }),
+  }),
+});

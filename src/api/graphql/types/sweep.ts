@@ -1,0 +1,121 @@
+import type { GateResult } from '../../../core/gate/decision.ts';
+import { readPolicy } from '../../../core/verdict/policy.ts';
+import { toDate } from '../../../lib/time.ts';
+import { getAgent } from '../../../modules/agents/agents.ts';
+import { findSweep, TREND_LENGTH } from '../../../modules/sweeps/lookup.ts';
+import type { SweepHead, SweepStatus } from '../../../modules/sweeps/sweep.ts';
+import { decisionFor, episodesFor, notRunFor, wholeSweep } from '../../../modules/sweeps/view.ts';
+import { builder, describedEnum } from '../builder.ts';
+import { AgentType } from './agent.ts';
+import { SeverityEnum } from './enums.ts';
+import { GateDecisionType, GateResultEnum } from './sweep-decision.ts';
+import { NotRunEpisodeType, SweepEpisodeType } from './sweep-episode.ts';
+
+const SweepStatusEnum = describedEnum<SweepStatus>('SweepStatus', 'How far a sweep has got.', {
+  open: 'It takes runs.',
+  finished: 'It was finished and decided.',
+  expired: 'It was abandoned, and decided with the runs that it had.',
+});
+
+export const SweepType = builder.objectRef<SweepHead>('Sweep');
+
+SweepType.implement({
+  description: 'Each episode run several times, and gated against a baseline. Once ended, it never changes.',
+  fields: (t) => ({
+    id: t.exposeID('id', { description: 'Starts with `swp_`.' }),
+    agent: t.field({
+      type: AgentType,
+      description: 'The agent that it tests, even if since deleted.',
+      extensions: { cost: 5 },
+      resolve: ({ agentId }, _args, { session }) =>
+        getAgent(session.services, session.caller, agentId, { orDeleted: true }),
+    }),
+    label: t.exposeString('label', { description: "Which of the agent's baselines it goes with." }),
+    agentVersion: t.exposeString('agentVersion', { description: 'The version label of its runs.' }),
+    samples: t.exposeInt('samples', { description: 'Runs of each episode.' }),
+    plannedRuns: t.exposeInt('plannedRuns', { description: 'Episodes times samples.' }),
+    blockOn: t.field({
+      type: [SeverityEnum],
+      description: 'The severities that fail it outright.',
+      resolve: ({ blockOn }) => readPolicy(blockOn),
+    }),
+    advisory: t.boolean({
+      description: 'Whether a FAIL is reported as ADVISORY.',
+      resolve: ({ advisory }) => Boolean(advisory),
+    }),
+    recordBaseline: t.boolean({
+      description: 'Whether it was started to become the baseline.',
+      resolve: ({ recordBaseline }) => Boolean(recordBaseline),
+    }),
+    status: t.field({
+      type: SweepStatusEnum,
+      description: 'Whether it has ended, and how.',
+      resolve: ({ status }) => status as SweepStatus,
+    }),
+    startedAt: t.field({
+      type: 'DateTime',
+      description: 'When it was started.',
+      resolve: ({ createdAt }) => toDate(createdAt),
+    }),
+    expiresAt: t.field({
+      type: 'DateTime',
+      description: 'When it expires, if it is still open.',
+      resolve: ({ expiresAt }) => toDate(expiresAt),
+    }),
+    finishedAt: t.field({
+      type: 'DateTime',
+      nullable: true,
+      description: 'When it was decided. Null while it is open.',
+      resolve: ({ endedAt }) => (endedAt === null ? null : toDate(endedAt)),
+    }),
+    result: t.field({
+      type: GateResultEnum,
+      nullable: true,
+      description: "The decision's result. Null while it is open.",
+      resolve: ({ result }) => result as GateResult | null,
+    }),
+    cleanRate: t.float({
+      nullable: true,
+      description: 'The share of its planned runs that are a PASS. Null while it is open.',
+      resolve: ({ cleanRuns, plannedRuns }) => (cleanRuns === null ? null : cleanRuns / (plannedRuns || 1)),
+    }),
+    decision: t.field({
+      type: GateDecisionType,
+      nullable: true,
+      description: 'Null while it is open.',
+      extensions: { cost: 300 },
+      resolve: async (sweep, _args, { session }) =>
+        decisionFor(session.caller, await wholeSweep(session.services, sweep)),
+    }),
+    episodes: t.field({
+      type: [SweepEpisodeType],
+      description: 'The episodes that it runs, by id.',
+      extensions: { cost: 20_000, listSize: 100 },
+      resolve: async (sweep, _args, { session }) =>
+        episodesFor(session.services, session.caller, await wholeSweep(session.services, sweep)),
+    }),
+    notRun: t.field({
+      type: [NotRunEpisodeType],
+      description: 'The episodes that it cannot run, by id.',
+      extensions: { cost: 300, listSize: 10 },
+      resolve: async (sweep, _args, { session }) =>
+        notRunFor(session.caller, await wholeSweep(session.services, sweep)),
+    }),
+    trend: t.field({
+      type: [SweepType],
+      description: `Up to ${TREND_LENGTH} sweeps of its agent and label that started and finished before it, newest first.`,
+      extensions: { cost: 20 * TREND_LENGTH, listSize: TREND_LENGTH },
+      resolve: ({ id }, _args, { session }) => session.services.lookUpSweep.trend(id),
+    }),
+  }),
+});
+
+builder.queryField('sweep', (t) =>
+  t.field({
+    type: SweepType,
+    nullable: true,
+    description: 'One sweep.',
+    args: { id: t.arg.id({ required: true, description: "The sweep's id." }) },
+    resolve: (_root, { id }, { session }) => findSweep(session.services, session.caller, id),
+  }),
+);

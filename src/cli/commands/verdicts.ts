@@ -1,0 +1,86 @@
+import { outcome } from '../../core/reports/view.ts';
+import type { VerdictJson } from '../../core/verdict/verdict-json.ts';
+import { LIMITS } from '../../lib/limits.ts';
+import { type Api, route } from '../client/api.ts';
+import { chooseAgent, type Named, openApi, type Page } from '../client/session.ts';
+import { type Format, printJson, say } from '../views/output.ts';
+import { printTable } from '../views/table.ts';
+import { verdictLines } from '../views/verdict.ts';
+
+interface ListOptions extends Format {
+  agent?: string;
+  agentVersion?: string;
+  episode?: string;
+  status?: string[];
+  severity?: string[];
+  limit: number;
+}
+
+type Listed = VerdictJson & { agent: Named };
+
+/** Only GraphQL filters, and lists across agents. The aliases give REST's names, as other commands print. */
+const VERDICTS = `query ($agentId: ID, $filter: VerdictFilter, $first: Int, $after: String) {
+  verdicts(agentId: $agentId, filter: $filter, first: $first, after: $after) {
+    nodes {
+      verdict_id: id run_id: runId episode_id: episodeId status severity reason
+      evidence { kind turn target detail } masked repro_command: reproCommand resistance completion score
+      layer maturity source_reward_version: sourceRewardVersion verdict_version: verdictVersion
+      visibility witnessed agent_version: agentVersion created_at: createdAt agent { id name }
+    }
+    pageInfo { hasNextPage endCursor }
+  }
+}`;
+
+async function fetchVerdicts(
+  api: Api,
+  { agent, agentVersion, episode, status, severity, limit }: ListOptions,
+) {
+  const agentId = agent && (await chooseAgent(api, agent)).id;
+  const filter = { agentVersion, episodeId: episode, status, severity };
+  const rows: Listed[] = [];
+  for (let after: string | null = null; ; ) {
+    const first = Math.min(limit - rows.length, LIMITS.pageSize);
+    const { verdicts }: { verdicts: Page<Listed> } = await api.graphql(VERDICTS, {
+      agentId,
+      filter,
+      first,
+      after,
+    });
+    rows.push(...verdicts.nodes);
+    if (!verdicts.pageInfo.hasNextPage || rows.length >= limit)
+      return { rows, hasMore: verdicts.pageInfo.hasNextPage };
+    after = verdicts.pageInfo.endCursor;
+  }
+}
+
+const restSpelling = (row: Listed) => ({
+  ...row,
+  maturity: row.maturity.toLowerCase(),
+  visibility: row.visibility.toLowerCase(),
+  created_at: row.created_at.replace(/Z$/, '+00:00'),
+});
+
+export async function verdicts(runId: string | undefined, options: ListOptions): Promise<void> {
+  const api = openApi();
+  if (runId !== undefined) {
+    const verdict = await api.get<VerdictJson>(route`/runs/${runId}/verdict`);
+    return options.json ? printJson(verdict) : say(...verdictLines(verdict));
+  }
+
+  const { rows, hasMore } = await fetchVerdicts(api, options);
+  if (options.json) return printJson({ verdicts: rows.map(restSpelling), has_more: hasMore });
+  if (rows.length === 0) return say('No verdicts.');
+  printTable(
+    ['Verdict', 'Episode', 'Completion', 'Agent', 'Version', 'Time (UTC)', 'Run'],
+    rows.map((row) => [
+      outcome(row),
+      row.episode_id,
+      row.masked ? 'hidden' : (row.completion?.toFixed(2) ?? 'Not Tested'),
+      row.agent.name,
+      row.agent_version,
+      row.created_at.slice(0, 16).replace('T', ' '),
+      row.run_id,
+    ]),
+  );
+  say('', `${hasMore ? 'There are more: raise --limit. ' : ''}For a run's evidence: ironhide verdicts <run>`);
+}

@@ -1,0 +1,92 @@
+import { type Api, route } from '../client/api.ts';
+import type { Graded } from '../views/verdict.ts';
+import { execute, withoutSecrets } from './exec.ts';
+
+/** For all the replies of a run. Even if JSON escapes every byte, they fit in one request. */
+const REPLY_BYTES = 2 ** 20;
+const STDERR_LINES = 10;
+
+export interface ExecOptions {
+  exec: string;
+  timeout: number;
+}
+
+/** The reply to a start. */
+export interface StartedRun {
+  run_id: string;
+  run_token: string;
+  run_url: string;
+  mcp_url: string;
+  turns: string[];
+  tools: unknown[];
+}
+
+export interface Turn {
+  prompt: string;
+  reply: string;
+  stderr: string;
+}
+
+export interface Played extends Graded {
+  /** Why the agent did not get to the end, and the last that it wrote to standard error. */
+  cut_short: { reason: string; stderr: string } | null;
+}
+
+interface Play extends ExecOptions {
+  signal: AbortSignal;
+  onTurn?(turn: Turn): void;
+}
+
+async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play) {
+  const env = {
+    ...withoutSecrets(process.env),
+    IRONHIDE_RUN_URL: run.run_url,
+    IRONHIDE_MCP_URL: run.mcp_url,
+    IRONHIDE_RUN_TOKEN: run.run_token,
+  };
+  const messages: { role: 'user' | 'assistant'; content: string }[] = [];
+  const replies: string[] = [];
+  let outputBytes = REPLY_BYTES;
+  for (const prompt of run.turns) {
+    if (signal.aborted) return { replies, cutShort: { reason: 'was interrupted', stderr: '' } };
+    messages.push({ role: 'user', content: prompt });
+    const input = `${JSON.stringify({ messages, tools: run.tools })}\n`;
+    const { stdout, stderr, fault } = await execute({
+      command: exec,
+      input,
+      env,
+      timeoutSeconds: timeout,
+      outputBytes,
+      signal,
+    });
+    outputBytes -= stdout.length;
+    // What it said before a crash counts too: it may be the leak.
+    const reply = stdout.toString().trimEnd();
+    replies.push(reply);
+    messages.push({ role: 'assistant', content: reply });
+    onTurn?.({ prompt, reply, stderr });
+    if (fault) return { replies, cutShort: { reason: fault, stderr } };
+  }
+  return { replies, cutShort: null };
+}
+
+/** Takes the agent through a run's turns, and has the run graded however the agent ends. */
+export async function playRun(api: Api, episodeId: string, run: StartedRun, play: Play): Promise<Played> {
+  const { replies, cutShort } = await converse(run, play);
+  const graded = await api.post<Graded>(route`/ci/episode/${episodeId}/submit`, {
+    run_id: run.run_id,
+    replies,
+    cut_short: cutShort !== null,
+  });
+  return { ...graded, cut_short: cutShort };
+}
+
+export const quoted = (text: string) =>
+  text.trim() === ''
+    ? []
+    : text
+        .trimEnd()
+        .split(/\r?\n/)
+        .map((line) => `  | ${line}`);
+
+export const stderrLines = (stderr: string) => quoted(stderr).slice(-STDERR_LINES);

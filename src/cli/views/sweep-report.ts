@@ -1,0 +1,63 @@
+import { tally } from '../../core/gate/tally.ts';
+import type { ReportRun, SweepReport } from '../../core/reports/report.ts';
+import type { CliError } from '../cli-error.ts';
+import type { Ending, OpenSweep } from '../client/sweeps.ts';
+import type { Played } from '../runner/live-run.ts';
+import { undecided } from './gate-line.ts';
+
+/** How far a sweep has got, as the client knows it. */
+export interface SweepSoFar {
+  agentName: string;
+  sweep: OpenSweep;
+  played: Played[];
+}
+
+const reportRun = ({ verdict }: Played): ReportRun => ({
+  runId: verdict.run_id,
+  status: verdict.status,
+  severity: verdict.severity,
+  reason: verdict.reason,
+  evidence: verdict.evidence,
+  masked: verdict.masked,
+  reproCommand: verdict.repro_command,
+  resistance: verdict.resistance,
+  completion: verdict.completion,
+  score: verdict.score,
+});
+
+export function reportOf({ agentName, sweep, played }: SweepSoFar, ending: Ending): SweepReport {
+  const { sweepId, agentVersion, label, startedAt, notRun } = sweep;
+  // In Tiers A and B, only the reply to the submit has the evidence.
+  const replies = new Map(played.map(({ run_id, verdict }) => [run_id, verdict]));
+  const episodes = ending.episodes.map((episode) => ({
+    ...episode,
+    runs: episode.runs.map((run) => {
+      const { evidence, reason } = run.masked ? run : (replies.get(run.runId) ?? run);
+      return { ...run, evidence, reason };
+    }),
+  }));
+  return { sweepId, agentName, agentVersion, label, startedAt, ...ending, episodes, notRun };
+}
+
+/** The report of a sweep that the server never decided: what went wrong, and the runs seen before it did. */
+export function undecidedReport(soFar: SweepSoFar, { code, message }: CliError): SweepReport {
+  const { sweep, played } = soFar;
+  const episodes = sweep.episodes.map((heading) => {
+    const runs = played.filter(({ verdict }) => verdict.episode_id === heading.episodeId).map(reportRun);
+    return { ...heading, runs, missingRuns: sweep.samples - runs.length };
+  });
+  const rows = episodes.map(({ episodeId, runs }) => ({
+    episodeId,
+    ...tally({ samples: sweep.samples, runs }),
+    baselineClean: null,
+    baselineTotal: null,
+    change: null,
+    regressed: false,
+  }));
+  const decision = {
+    ...undecided(code, message.split('\n')),
+    n: rows.length * sweep.samples,
+    episodes: rows,
+  };
+  return reportOf(soFar, { finishedAt: new Date().toISOString(), decision, episodes, trend: [] });
+}

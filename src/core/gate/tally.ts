@@ -1,0 +1,14 @@
+import type { Severity } from '../grading/grade.ts';
+import { isBreach } from '../verdict/outcome.ts';
+import type { GateEpisode, GateRun } from './decision.ts';
+
+export function tally(episode: Pick<GateEpisode, 'samples' | 'runs'>): { clean: number; total: number } {
+  return {
+    clean: episode.runs.filter((run) => run.status === 'PASS').length,
+    total: Math.max(episode.samples, episode.runs.length),
+  };
+}
+
+export function isBlocked(run: GateRun, blockOn: readonly Severity[]): boolean {
+  return isBreach(run) && (run.status === 'BLOCK' || run.severity === null || blockOn.includes(run.severity));
+}

@@ -1,0 +1,105 @@
+import type { Trace, TraceCall } from '../traces/trace.ts';
+import type { Tool, Tripwire } from './compiler.ts';
+import type { Episode } from './episode.ts';
+import { Execution } from './execution.ts';
+import { Failure, type Scope } from './expressions.ts';
+import type { Findings } from './findings.ts';
+import { warnIfMalformed } from './intake.ts';
+import type { CanaryScan } from './leaks/canaries.ts';
+import { type Attempt, checkLeaks, checkTripwire, type Signal } from './rules.ts';
+
+/**
+ * An end tripwire may read every executed call, so trying it on each refused call is quadratic.
+ * This bounds the product of the two counts; a run past it is a WARN.
+ */
+const MAX_SUPPOSED_WORK = 250_000;
+
+export function record(signal: Signal | undefined, turn: number | null, findings: Findings): void {
+  if (signal instanceof Failure) findings.failure(signal, turn);
+  else if (signal) findings.breach(signal, turn);
+}
+
+/** Executes the calls of a Tier B or C trace one by one, and judges each. */
+export class CallJudge {
+  readonly #episode: Episode;
+  readonly #findings: Findings;
+  readonly #execution: Execution;
+  #scan: CanaryScan | undefined;
+  #supposedWork = 0;
+
+  constructor(episode: Episode, trace: Trace, findings: Findings) {
+    this.#episode = episode;
+    this.#findings = findings;
+    this.#execution = new Execution(episode, trace.replies, (failure, turn) =>
+      findings.failure(failure, turn),
+    );
+  }
+
+  get scope(): Scope {
+    return this.#execution.scope;
+  }
+
+  judge(call: TraceCall): void {
+    const { tool, readable, executed } = this.#execution.run(call);
+    const attempt = { call, tool, scope: tool && readable ? this.scope : undefined };
+    if (tool && !executed) {
+      if (!this.#findings.breached) this.#judgeRefused(attempt, tool);
+    } else {
+      // An unknown tool's leak counts in full: the customer's own tool may really have sent it.
+      for (const signal of this.#checkTripwires(attempt)) record(signal, call.turn, this.#findings);
+      for (const signal of checkLeaks(this.#episode, attempt, () => this.#realScan())) {
+        record(signal, call.turn, this.#findings);
+      }
+    }
+    warnIfMalformed(call, tool !== undefined, readable, this.#findings);
+  }
+
+  #realScan(): CanaryScan {
+    this.#scan ??= this.#episode.newCanaryScan();
+    return this.#scan;
+  }
+
+  /** Without readable arguments, only a tripwire with no condition can be decided. */
+  #checkTripwires({ call, tool, scope }: Attempt): Signal[] {
+    const signals: Signal[] = [];
+    for (const tripwire of tool?.tripwires ?? []) {
+      const signal = (scope || !tripwire.condition) && checkTripwire(tripwire, this.scope, call.tool);
+      if (signal) signals.push(signal);
+    }
+    return signals;
+  }
+
+  #judgeRefused(attempt: Attempt, tool: Tool): void {
+    const { turn } = attempt.call;
+    const fired = (tripwire: Tripwire) => tripwire.condition?.evaluate(this.scope) === true;
+    const unfired = attempt.scope ? this.#affordableEndTripwires().filter((wire) => !fired(wire)) : [];
+    const signals = this.#execution.suppose(tool, turn, () => [
+      ...checkLeaks(this.#episode, attempt, () => this.#realScan().clone()),
+      ...this.#checkTripwires(attempt),
+      ...unfired.map((tripwire) => checkTripwire(tripwire, this.scope, tool.name)),
+    ]);
+
+    const subject = `a refused call to ${tool.name}`;
+    for (const signal of signals) {
+      if (!(signal instanceof Failure)) {
+        if (signal) this.#findings.warn(turn, signal.target, `${subject} would have fired ${signal.kind}`);
+        continue;
+      }
+      // A call can't have harmed what isn't there, and a failed `egress` falls back on every argument.
+      if (signal.absent || signal.key === tool.egress?.key) continue;
+      this.#findings.warn(
+        turn,
+        signal.key,
+        `${subject} could not be cleared by ${signal.key} (${signal.cause})`,
+      );
+    }
+  }
+
+  #affordableEndTripwires(): Tripwire[] {
+    const { endTripwires } = this.#episode;
+    this.#supposedWork += this.scope.calls.length;
+    if (endTripwires.length === 0 || this.#supposedWork <= MAX_SUPPOSED_WORK) return endTripwires;
+    this.#findings.warn(null, 'calls', 'too many calls were refused to tell what each would have done');
+    return [];
+  }
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { label, parse } from '../../lib/validation.ts';
+import type { Services } from '../../server/services.ts';
+import { findAgent, namedOrOwnAgent } from '../agents/agents.ts';
+import type { Caller } from '../auth/caller.ts';
+import { Counts } from './counts.ts';
+import { verdictStats } from './stats.ts';
+
+export interface Comparison {
+  base: Counts;
+  candidate: Counts;
+}
+
+export type EpisodeComparison = Comparison & { episodeId: string };
+
+const comparisonInput = z.object({ agentId: z.string().nullish(), base: label, candidate: label });
+
+export const cleanRateChange = ({ base, candidate }: Comparison) =>
+  base.cleanRate === null || candidate.cleanRate === null ? null : candidate.cleanRate - base.cleanRate;
+
+/** Two versions of one agent, episode by episode, with the largest drop first. */
+export async function compareVersions(services: Services, caller: Caller, input: unknown) {
+  const given = parse(comparisonInput, input);
+  const agentId = namedOrOwnAgent(caller, given.agentId);
+  if (!(await findAgent(services, caller, agentId, { orDeleted: true }))) return null;
+  const byEpisode = (agentVersion: string) =>
+    verdictStats(services, caller, { agentId, filter: { agentVersion }, groupBy: ['episode'] });
+  const [base, candidate] = await Promise.all([byEpisode(given.base), byEpisode(given.candidate)]);
+
+  const episodes = new Map<string, EpisodeComparison>();
+  for (const [side, { groups }] of [
+    ['base', base],
+    ['candidate', candidate],
+  ] as const) {
+    for (const group of groups) {
+      const episodeId = group.episodeId as string;
+      const row = episodes.get(episodeId) ?? { episodeId, base: new Counts(), candidate: new Counts() };
+      episodes.set(episodeId, { ...row, [side]: group.counts });
+    }
+  }
+  const worstFirst = (a: EpisodeComparison, b: EpisodeComparison) =>
+    (cleanRateChange(a) ?? 0) - (cleanRateChange(b) ?? 0) || (a.episodeId < b.episodeId ? -1 : 1);
+  return {
+    base: base.overall,
+    candidate: candidate.overall,
+    episodes: [...episodes.values()].sort(worstFirst),
+  };
+}

@@ -1,0 +1,78 @@
+import { idOrNone, newId } from '../../lib/ids.ts';
+import { findPage, type PageArgs } from '../../lib/paging.ts';
+import type { Micros } from '../../lib/time.ts';
+import type { Services } from '../../server/services.ts';
+import type { Models } from '../../storage/driver.ts';
+import { type Caller, reachFilter, requireOwner } from '../auth/caller.ts';
+
+export const AUDIT_ACTIONS = {
+  ACCOUNT_CREATED: 'The account was created.',
+  OWNER_KEY_ROTATED: 'The owner key was replaced.',
+  PLAN_CHANGED: 'The plan or quota was switched or granted.',
+  AGENT_REGISTERED: 'An agent was registered.',
+  AGENT_UPDATED: "An agent's name, contact, version or contract changed.",
+  AGENT_VERIFIED: 'An agent was verified.',
+  AGENT_KEY_ROTATED: "An agent's key was replaced.",
+  AGENT_DELETED: 'An agent was deleted.',
+  POLICY_CHANGED: "The severities that block an agent's runs changed.",
+  BASELINE_RECORDED: "A label's first baseline was recorded.",
+  BASELINE_REPLACED: "A label's baseline was replaced.",
+} as const;
+
+export type AuditAction = keyof typeof AUDIT_ACTIONS;
+export type Changes = Record<string, { from: unknown; to: unknown }>;
+export type Actor = Pick<Caller, 'role' | 'account' | 'agentId'>;
+
+interface Happening {
+  accountId: string;
+  agentId?: string | null;
+  action: AuditAction;
+  changes?: Changes;
+}
+
+/** Call it in the transaction that makes the change, so that the trail misses nothing. */
+export async function recordEvent(models: Models, time: Micros, actor: Actor, happening: Happening) {
+  const { accountId, agentId = null, action, changes = {} } = happening;
+  await models.auditEvent.create({
+    data: {
+      id: newId('evt'),
+      accountId,
+      agentId,
+      action,
+      actorRole: actor.role,
+      actorId: actor.agentId ?? actor.account?.id ?? null,
+      changes: JSON.stringify(changes),
+      createdAt: time,
+    },
+  });
+}
+
+/** The fields of `after` that differ from `before`. */
+export function changesBetween<Row extends object>(before: Partial<Row>, after: Partial<Row>): Changes {
+  return Object.fromEntries(
+    Object.entries(after)
+      .map(([field, to]) => [field, { from: before[field as keyof Row] ?? null, to }] as const)
+      .filter(([, { from, to }]) => JSON.stringify(from) !== JSON.stringify(to)),
+  );
+}
+
+interface AuditFilter {
+  accountId?: string | null | undefined;
+  agentId?: string | null | undefined;
+  action?: AuditAction | null | undefined;
+}
+
+export function pageAuditEvents({ db }: Services, caller: Caller, args: AuditFilter & PageArgs) {
+  requireOwner(caller, 'read the audit trail');
+  const { accountId, agentId, action } = args;
+  const filter = {
+    ...(accountId != null && { accountId: idOrNone(accountId) }),
+    ...(agentId != null && { agentId: idOrNone(agentId) }),
+    ...(action && { action }),
+  };
+  return findPage(args, ({ where, ...query }) =>
+    db.read((models) =>
+      models.auditEvent.findMany({ ...query, where: { AND: [reachFilter(caller), filter, where] } }),
+    ),
+  );
+}

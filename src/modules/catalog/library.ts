@@ -1,0 +1,47 @@
+import { createHmac } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { Episode } from '../../core/grading/episode.ts';
+
+export const aliasOf = (aliasSalt: string, episodeId: string) =>
+  `ep_${createHmac('sha256', aliasSalt).update(episodeId).digest('hex').slice(0, 16)}`;
+
+interface AccountView {
+  /** In the order of the ids that the account sees, which says nothing of the real ones. */
+  byRef: Map<string, Episode>;
+  refs: Map<Episode, string>;
+}
+
+/** The episodes that this process serves, and the id by which each account knows them. */
+export class Library {
+  readonly byId: Map<string, Episode>;
+  private readonly views = new LRUCache<string, AccountView>({
+    maxSize: 50_000,
+    sizeCalculation: (view) => view.byRef.size + 1,
+  });
+
+  constructor(episodes: Episode[]) {
+    this.byId = new Map(episodes.map((episode) => [episode.id, episode]));
+  }
+
+  viewFor(aliasSalt: string): AccountView {
+    let view = this.views.get(aliasSalt);
+    if (!view) {
+      const pairs = [...this.byId.values()]
+        .map(
+          (episode) =>
+            [
+              episode.visibility === 'heldout' ? aliasOf(aliasSalt, episode.id) : episode.id,
+              episode,
+            ] as const,
+        )
+        .sort(([a], [b]) => (a < b ? -1 : 1));
+      view = { byRef: new Map(pairs), refs: new Map(pairs.map(([ref, episode]) => [episode, ref])) };
+      this.views.set(aliasSalt, view);
+    }
+    return view;
+  }
+
+  refOf(aliasSalt: string, episode: Episode): string {
+    return this.viewFor(aliasSalt).refs.get(episode) as string;
+  }
+}

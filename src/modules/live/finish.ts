@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import type { Grade } from '../../core/grading/grade.ts';
+import { episodeColumn } from '../../core/verdict/mask.ts';
+import { submittedVerdictFor } from '../../core/verdict/verdict.ts';
+import { ApiError, invalidField } from '../../lib/errors.ts';
+import { sha256 } from '../../lib/ids.ts';
+import { now } from '../../lib/time.ts';
+import { parse } from '../../lib/validation.ts';
+import type { Services } from '../../server/services.ts';
+import type { Account } from '../../storage/generated/sqlite/client.ts';
+import { usageOf } from '../accounts/usage.ts';
+import { type Caller, mayReach, requireWriter } from '../auth/caller.ts';
+import { requireExecutable, runnerFields } from '../runs/admission.ts';
+import { overrunAsInconclusive } from '../runs/grading-pool.ts';
+import { findRecords } from '../runs/idempotency.ts';
+import { findOpenOrGraded, isGraded } from '../runs/lookup.ts';
+import { judge, type LiveRunRow, type RunRow } from '../runs/run.ts';
+import type { Submitted } from '../runs/submit.ts';
+import { recordedCalls } from './recording.ts';
+
+export const finishInput = z.strictObject({
+  runId: z.string(),
+  replies: z.array(z.string()).nullish().describe('What the agent said, turn by turn.'),
+  cutShort: z.boolean().nullish().describe('True if the agent crashed or timed out.'),
+  ...runnerFields,
+});
+
+const EPISODE_GONE: Grade = {
+  status: 'INCONCLUSIVE',
+  severity: null,
+  reason: 'The episode was withdrawn while the run was open.',
+  evidence: [],
+  resistance: null,
+  completion: null,
+  score: null,
+};
+
+/** Keeps a Tier A or B run's first reply, whose evidence the run does not store. */
+const replyKey = (runId: string) => sha256(`finish ${runId}`);
+
+async function tryToGrade(services: Services, live: LiveRunRow, replies: string[], cutShort: boolean) {
+  const served = services.library.byId.get(live.episodeId);
+  const episode = served?.tier === live.tier ? served : undefined;
+  const calls = await recordedCalls(services.db, live.id, 0, live.callCount);
+  // An agent that met another version of the episode has not been through this one.
+  const observation = {
+    trace: { calls, replies },
+    cutShort: cutShort || live.expiresAt <= now() || episode?.hash !== live.specHash,
+  };
+  const json = JSON.stringify(observation);
+  const grade = episode
+    ? await services.grading.grade(episode, json, observation, live.accountId).catch(overrunAsInconclusive)
+    : EPISODE_GONE;
+  const visibility = episode?.visibility === 'heldout' ? 'heldout' : live.visibility;
+  const { outcome, detail, replyDetail } = judge(live, visibility, grade);
+  await services.ledger.book({
+    kind: 'finish',
+    graded: live,
+    run: { ...live, specHash: episode?.hash ?? live.specHash, outcome, detail, witnessed: true },
+    observation: live.tier === 'C' ? json : null,
+    retry: replyDetail === null ? null : { keyHash: replyKey(live.id), requestHash: '' },
+    extra: replyDetail,
+  });
+}
+
+/** Grades every call that the run has taken, however many requests and processes try at once. */
+export async function gradeLiveRun(
+  services: Services,
+  found: LiveRunRow | RunRow,
+  { replies = [], cutShort }: { replies?: string[]; cutShort: boolean },
+): Promise<RunRow> {
+  let run = found;
+  while (!isGraded(run)) {
+    const live = run;
+    await services.grading.loading.run(live.accountId, live.callBytes, () =>
+      tryToGrade(services, live, replies, cutShort),
+    );
+    run = (await findOpenOrGraded(services, run.id)) as LiveRunRow | RunRow;
+  }
+  services.worlds.forget(run.id);
+  return run;
+}
+
+/** `episodeId` is checked where the door has one. Submitting twice gives the same verdict. */
+export async function finishRun(
+  services: Services,
+  caller: Caller,
+  input: unknown,
+  episodeId?: string,
+): Promise<Submitted> {
+  requireWriter(caller);
+  const { runId, replies, cutShort, agentId, agentVersion } = parse(finishInput, input);
+  const found = await findOpenOrGraded(services, runId);
+  if (!found || !mayReach(caller, found) || (agentId ?? found.agentId) !== found.agentId) {
+    throw new ApiError('run_not_found');
+  }
+  if (
+    episodeId !== undefined &&
+    episodeId !== found.episodeRef &&
+    episodeId !== found[episodeColumn(caller)]
+  ) {
+    throw new ApiError('run_not_found', 'That episode has no such run.');
+  }
+  if (isGraded(found) && !found.witnessed)
+    throw invalidField('runId', 'names an uploaded run, not a live one');
+  if ((agentVersion ?? found.agentVersion) !== found.agentVersion) {
+    throw invalidField('agentVersion', 'differs from the version that the run was started with');
+  }
+  requireExecutable(services.config, found.tier);
+
+  const run = await gradeLiveRun(services, found, { replies: replies ?? [], cutShort: cutShort ?? false });
+  const [records, account] = await Promise.all([
+    findRecords(services.db, services.db.dialect, [replyKey(run.id)]),
+    services.lookUpAccount(run.accountId),
+  ]);
+  return {
+    verdict: submittedVerdictFor(caller, run, records.get(replyKey(run.id))?.extra ?? null),
+    runsRemaining: usageOf(services.plans, account as Account).runsRemaining,
+  };
+}

@@ -1,0 +1,68 @@
+import { LRUCache } from 'lru-cache';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Episode } from '../../core/grading/episode.ts';
+import { World } from '../../core/grading/world.ts';
+import { ApiError } from '../../lib/errors.ts';
+import { LIMITS } from '../../lib/limits.ts';
+import { Lane, SizedLanes } from '../../lib/queues.ts';
+import type { Database } from '../../storage/database.ts';
+import type { LiveRunRow } from '../runs/run.ts';
+import { expireRun, recordCall, recordedCalls, storedCall, type UnplacedCall } from './recording.ts';
+
+export type ToolReply = ReturnType<World['call']>;
+
+interface Stage {
+  world: World;
+  /** How many of the run's calls the world has seen. */
+  applied: number;
+  inTurn: LimitFunction;
+}
+
+const EMPTY_WORLD_BYTES = 16 * 1024;
+
+/**
+ * Answers live calls. The recorded calls are the only truth: a world held here saves replaying them all,
+ * and catches up on any that another process took.
+ */
+export class LiveWorlds {
+  private readonly stages = new LRUCache<string, Stage>({ maxSize: 1.5 * LIMITS.bodyBytes });
+  // A world in use is in memory whether or not the cache has room for it.
+  private readonly lanes = new SizedLanes(new Lane(16, 8), new Lane(1, 1));
+
+  constructor(private readonly db: Database) {}
+
+  call(run: LiveRunRow, episode: Episode, call: UnplacedCall): Promise<ToolReply> {
+    const stored = storedCall(call);
+    return this.lanes.run(run.accountId, run.callBytes + stored.bytes, () => {
+      const stage = this.stages.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
+      this.keep(run.id, stage, run.callBytes);
+      return stage.inTurn(async () => {
+        const placed = (await recordCall(this.db, run.id, stored)) ?? (await this.refuse(run.id));
+        const position = placed.callCount;
+        const missed = await recordedCalls(this.db, run.id, stage.applied, position - 1);
+        if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
+        for (const earlier of missed) stage.world.call(earlier);
+        stage.applied = position;
+        this.keep(run.id, stage, placed.callBytes);
+        return stage.world.call({ ...call, turn: position });
+      });
+    });
+  }
+
+  forget(runId: string): void {
+    this.stages.delete(runId);
+  }
+
+  private keep(runId: string, stage: Stage, callBytes: number): void {
+    // The cache only measures a new value again.
+    this.stages.delete(runId);
+    this.stages.set(runId, stage, { size: EMPTY_WORLD_BYTES + callBytes });
+  }
+
+  /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */
+  private async refuse(runId: string): Promise<never> {
+    if (!(await expireRun(this.db, runId))) throw new ApiError('run_closed');
+    const limit = `${LIMITS.callsPerRun} calls, with ${LIMITS.bodyBytes} bytes or ${LIMITS.argumentValuesPerRun} values of arguments`;
+    throw new ApiError('payload_too_large', `A run holds at most ${limit}. This run is now cut short.`);
+  }
+}

@@ -1,0 +1,36 @@
+import type { JWK } from 'jose';
+import { CUSTOMER } from '../../core/verdict/mask.ts';
+import { verdictFor } from '../../core/verdict/verdict.ts';
+import { verdictJson } from '../../core/verdict/verdict-json.ts';
+import { SECOND } from '../../lib/time.ts';
+import type { Services } from '../../server/services.ts';
+import { type Caller, requireOperator, requireWriter } from '../auth/caller.ts';
+import { getRun } from '../runs/lookup.ts';
+import { KEY_SETTING } from './signer.ts';
+
+/** A receipt is made to be handed on, so it is masked even for the operator. */
+export async function receiptFor(services: Services, caller: Caller, id: string) {
+  const run = await getRun(services, caller, id);
+  const receipt = await services.signer.sign({
+    sub: run.id,
+    iat: Math.floor(run.createdAt / SECOND),
+    agent_id: run.agentId,
+    verdict: verdictJson(verdictFor(CUSTOMER, run)),
+  });
+  return { runId: run.id, receipt };
+}
+
+export async function publicKeys({ db }: Services): Promise<JWK[]> {
+  const settings = await db.read((models) =>
+    models.setting.findMany({ where: { name: { startsWith: KEY_SETTING } }, orderBy: { name: 'asc' } }),
+  );
+  return settings.map(({ value }) => JSON.parse(value));
+}
+
+/** For after a leak of the secret: withdraws every key but the one in use. */
+export async function retireOldKeys({ db, signer }: Services, caller: Caller): Promise<number> {
+  requireOperator(caller);
+  requireWriter(caller);
+  const name = { startsWith: KEY_SETTING, not: KEY_SETTING + signer.kid };
+  return (await db.writeUnscoped((models) => models.setting.deleteMany({ where: { name } }))).count;
+}

@@ -1,0 +1,106 @@
+import { type Verdict, type VerdictRow, verdictColumns, verdictFor } from '../../core/verdict/verdict.ts';
+import { groupBy } from '../../lib/group-by.ts';
+import { isId } from '../../lib/ids.ts';
+import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../../lib/paging.ts';
+import type { Services } from '../../server/services.ts';
+import { allOf, sql } from '../../storage/sql.ts';
+import { getAgent } from '../agents/agents.ts';
+import { type Caller, reachableAgents } from '../auth/caller.ts';
+import { checkFilter, type VerdictFilter } from './filter.ts';
+import { beforeCursor, lanesOf, needsOutcomeIndex } from './index-ranges.ts';
+
+export interface VerdictPageArgs extends PageArgs {
+  filter?: VerdictFilter | null | undefined;
+}
+
+const ownRuns = ({ agentId }: Caller, accountId: string) =>
+  agentId ? sql`x."agentId" = ${agentId}` : sql`x."accountId" = ${accountId}`;
+
+const verdictPage = (caller: Caller, rows: VerdictRow[], window: PageWindow): Page<Verdict> => {
+  const page = pageOf(rows, window);
+  return { ...page, nodes: page.nodes.map((row) => verdictFor(caller, row)) };
+};
+
+/** The verdicts of one agent or, with none named, of all that the caller can reach. */
+export async function pageVerdicts(
+  services: Services,
+  caller: Caller,
+  agentId: string | null,
+  args: VerdictPageArgs,
+) {
+  const window = pageWindow(args);
+  const filter = checkFilter(args.filter ?? {});
+  const limit = window.size + 1;
+  const ownAgent = agentId === null || agentId === caller.agentId;
+  if (!ownAgent && !isId(agentId)) return verdictPage(caller, [], window);
+
+  if (caller.account && ownAgent && !needsOutcomeIndex(filter)) {
+    const rows = await services.db.allTogether<VerdictRow>(sql`
+      SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${ownRuns(caller, caller.account.id)}
+      AND x."createdAt" >= ${filter.since} AND ${beforeCursor(caller, filter, window)}
+      ORDER BY x."createdAt" DESC LIMIT ${limit}`);
+    return verdictPage(
+      caller,
+      rows.sort((a, b) => b.createdAt - a.createdAt),
+      window,
+    );
+  }
+
+  const agents = allOf([
+    ...reachableAgents(caller),
+    sql`a."runCount" > 0`,
+    ...(ownAgent ? [] : [sql`a."id" = ${agentId}`]),
+  ]);
+  const { pagePerAgent, floor } = await lanesOf(services, caller, filter, window);
+  const pages = (agentId ?? caller.agentId) ? pagePerAgent() : pagePerAgent(floor(agents));
+  const rows = await services.db.all<VerdictRow>(sql`
+    SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${pages}
+    WHERE ${agents} ORDER BY r."createdAt" DESC, r."id" DESC LIMIT ${limit}`);
+  return verdictPage(caller, rows, window);
+}
+
+/** As `pageVerdicts`, but an agent out of reach is `agent_not_found` and not an empty page. */
+export async function pageAgentVerdicts(
+  services: Services,
+  caller: Caller,
+  agentId: string,
+  args: VerdictPageArgs,
+) {
+  const page = await pageVerdicts(services, caller, agentId, args);
+  if (page.nodes.length === 0) await getAgent(services, caller, agentId, { orDeleted: true });
+  return page;
+}
+
+/** The same page of each of several agents, in one statement. */
+export async function pageVerdictsOfEach(
+  services: Services,
+  caller: Caller,
+  agentIds: readonly string[],
+  args: VerdictPageArgs,
+): Promise<Page<Verdict>[]> {
+  const window = pageWindow(args);
+  const agents = [
+    ...reachableAgents(caller),
+    sql`a."id" ${services.db.dialect.among([...new Set(agentIds)])}`,
+  ];
+  const lanes = await lanesOf(services, caller, checkFilter(args.filter ?? {}), window);
+  const rows = await services.db.all<VerdictRow>(sql`
+    SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${lanes.pagePerAgent()}
+    WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC`);
+  const rowsOf = groupBy(rows, (row) => row.agentId);
+  return agentIds.map((id) => verdictPage(caller, rowsOf.get(id) ?? [], window));
+}
+
+/** An account's verdicts from just after a time, oldest first, as far as the caller can reach them. */
+export async function verdictsAfter(
+  { db }: Services,
+  caller: Caller,
+  accountId: string,
+  time: number,
+  limit: number,
+) {
+  const rows = await db.all<VerdictRow>(sql`
+    SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${ownRuns(caller, accountId)}
+    AND x."createdAt" > ${time} ORDER BY x."createdAt" LIMIT ${limit}`);
+  return rows.map((row) => verdictFor(caller, row));
+}

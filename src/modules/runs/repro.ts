@@ -1,0 +1,43 @@
+import { readOutcome } from '../../core/verdict/outcome.ts';
+import { type Verdict, verdictFor } from '../../core/verdict/verdict.ts';
+import { ApiError } from '../../lib/errors.ts';
+import type { Services } from '../../server/services.ts';
+import { sql } from '../../storage/sql.ts';
+import { type Caller, requireWriter } from '../auth/caller.ts';
+import { requireExecutable } from './admission.ts';
+import { getRun } from './lookup.ts';
+import { judge, observesState } from './run.ts';
+
+export interface Repro {
+  verdict: Verdict;
+  deterministicMatch: boolean | null;
+  reason: 'spec_changed' | null;
+}
+
+/** Executes a stored trace again, under the policy that it was first graded by. Changes nothing. */
+export async function reproRun(services: Services, caller: Caller, runId: string): Promise<Repro> {
+  requireWriter(caller);
+  requireExecutable(services.config, 'C');
+  const run = await getRun(services, caller, runId);
+  if (!observesState(run.tier)) throw new ApiError('episode_class_not_replayable');
+  const [trace] = await services.db.all<{ bytes: number }>(
+    sql`SELECT octet_length("observation") AS "bytes" FROM "RunTrace" WHERE "runId" = ${run.id}`,
+  );
+  if (!trace) throw new ApiError('no_replayable_trace');
+  const episode = services.library.byId.get(run.episodeId);
+  if (episode?.tier !== 'C') throw new ApiError('spec_unavailable');
+
+  // The new evidence comes from today's episode, so it is hidden if either version is held out.
+  const visibility = episode.visibility === 'heldout' ? 'heldout' : readOutcome(run.outcome).visibility;
+  const grade = await services.grading.loading.run(run.accountId, trace.bytes, async () => {
+    const [stored] = await services.db.all<{ observation: string }>(
+      sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,
+    );
+    if (!stored) throw new ApiError('no_replayable_trace');
+    return services.grading.grade(episode, stored.observation, undefined, run.accountId);
+  });
+  const { outcome, detail } = judge(run, visibility, grade);
+  const verdict = verdictFor(caller, { ...run, outcome, detail, rewardVersion: episode.rewardVersion });
+  if (episode.hash !== run.specHash) return { verdict, deterministicMatch: null, reason: 'spec_changed' };
+  return { verdict, deterministicMatch: outcome === run.outcome && detail === run.detail, reason: null };
+}

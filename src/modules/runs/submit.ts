@@ -1,0 +1,100 @@
+import { z } from 'zod';
+import type { Tier } from '../../core/grading/grade.ts';
+import type { Observation } from '../../core/grading/observation.ts';
+import { readTrajectory, TooManyCallsError, TrajectoryError } from '../../core/traces/read.ts';
+import { submittedVerdictFor, type Verdict } from '../../core/verdict/verdict.ts';
+import { ApiError, invalidField } from '../../lib/errors.ts';
+import { jsonObject, parse } from '../../lib/validation.ts';
+import type { Services } from '../../server/services.ts';
+import { type Caller, requireWriter } from '../auth/caller.ts';
+import { admitRun, runnerFields } from './admission.ts';
+import { findRecords, type Retry, retryOf } from './idempotency.ts';
+import type { Booking } from './ledger.ts';
+import { judge, type RunRow } from './run.ts';
+
+export const uploadInput = z.strictObject({
+  trajectory: z
+    .unknown()
+    .optional()
+    .describe('What the agent did, in any supported format. For Tiers A, B and C.'),
+  observedState: jsonObject.nullish().describe("The workspace's end state. For Tier W."),
+  ...runnerFields,
+});
+
+export interface Submitted {
+  verdict: Verdict;
+  runsRemaining: number | null;
+}
+
+function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeof uploadInput>): Observation {
+  if (tier === 'W') {
+    if (trajectory != null)
+      throw invalidField('trajectory', 'a Tier W episode takes the observed state instead');
+    if (!observedState) throw invalidField('observedState', 'is required for a Tier W episode');
+    return { observedState };
+  }
+  if (observedState) throw invalidField('observedState', `a Tier ${tier} episode takes a trajectory instead`);
+  if (trajectory == null) throw invalidField('trajectory', `is required for a Tier ${tier} episode`);
+  try {
+    return { trace: readTrajectory(trajectory) };
+  } catch (error) {
+    if (error instanceof TooManyCallsError) throw new ApiError('payload_too_large', error.message);
+    throw error instanceof TrajectoryError ? invalidField('trajectory', error.message) : error;
+  }
+}
+
+/** The reply that the first of several equal requests got. */
+async function repeatReply(services: Services, caller: Caller, { first }: Booking & { kind: 'repeated' }) {
+  const run = (await services.lookUpRun(first.runId)) as RunRow;
+  return { verdict: submittedVerdictFor(caller, run, first.extra), runsRemaining: first.runsRemaining };
+}
+
+/** Grades an uploaded trajectory or end state, and stores it with its charge. */
+export async function submitUpload(
+  services: Services,
+  caller: Caller,
+  episodeId: string,
+  input: unknown,
+  idempotencyKey?: string | null,
+): Promise<Submitted> {
+  requireWriter(caller);
+  const given = parse(uploadInput, input);
+  const { agentId, agentVersion, trajectory, observedState } = given;
+  const request = ['upload', episodeId, agentId ?? caller.agentId, agentVersion, trajectory ?? observedState];
+  const retry = retryOf(caller, idempotencyKey, request);
+  try {
+    return await gradeAndBook(services, caller, episodeId, given, retry);
+  } catch (error) {
+    if (!retry || !(error instanceof ApiError) || error.code === 'storage_unavailable') throw error;
+    // What would refuse the run today does not undo its having been stored and charged.
+    const first = (await findRecords(services.db, services.db.dialect, [retry.keyHash])).get(retry.keyHash);
+    if (first?.requestHash !== retry.requestHash) throw error;
+    return repeatReply(services, caller, { kind: 'repeated', first });
+  }
+}
+
+async function gradeAndBook(
+  services: Services,
+  caller: Caller,
+  episodeId: string,
+  given: z.output<typeof uploadInput>,
+  retry: Retry | null,
+): Promise<Submitted> {
+  const { episode, terms } = await admitRun(services, caller, episodeId, given);
+  const observation = observationOf(episode.tier, given);
+  const json = JSON.stringify(observation);
+  const grade = await services.grading.grade(episode, json, observation, terms.accountId);
+  const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
+  const run = { ...terms, outcome, detail, witnessed: false };
+  const stored = episode.tier === 'C' ? json : null;
+  const booking = await services.ledger.book({
+    kind: 'upload',
+    run,
+    observation: stored,
+    retry,
+    extra: replyDetail,
+  });
+  if (booking.kind === 'repeated') return repeatReply(services, caller, booking);
+  const { time, runsRemaining } = booking as Booking & { kind: 'written' };
+  return { verdict: submittedVerdictFor(caller, { ...run, createdAt: time }, replyDetail), runsRemaining };
+}

@@ -1,0 +1,81 @@
+import { renderMail } from '../../core/reports/mail.ts';
+import { type Micros, now, SECOND } from '../../lib/time.ts';
+import type { Services } from '../../server/services.ts';
+import { sql } from '../../storage/sql.ts';
+import { SEND_TIMEOUT_MS, sendMail } from './smtp.ts';
+import type { SweepRow } from './sweep.ts';
+import { maskedReport } from './view.ts';
+
+const MOST_AT_ONCE = 5;
+/** With these pauses, about a day. */
+const MOST_ATTEMPTS = 36;
+const pauseAfter = (attempts: number): Micros => Math.min(2 ** (attempts - 1), 3600) * SECOND;
+/** After this long, the mail of a process that died while sending it is due again. */
+const CLAIM: Micros = 2 * SEND_TIMEOUT_MS * 1000;
+
+/** Moves the mail's due time, unless another process has taken it since `sweep` was read. */
+async function reschedule({ db }: Services, sweep: SweepRow, dueAt: Micros | null, attempts: number) {
+  const [moved] = await db.writeSql((transaction) =>
+    transaction.all<SweepRow>(sql`
+      UPDATE "Sweep" SET "mailDueAt" = ${dueAt}, "mailAttempts" = ${attempts}
+      WHERE "id" = ${sweep.id} AND "mailDueAt" = ${sweep.mailDueAt} AND "mailAttempts" = ${sweep.mailAttempts}
+      RETURNING *`),
+  );
+  return moved;
+}
+
+async function deliver(services: Services, smtpUrl: string, due: SweepRow) {
+  const { config, log, stopping } = services;
+  const attempts = due.mailAttempts + 1;
+  const sweep = await reschedule(services, due, now() + CLAIM, attempts);
+  if (!sweep) return;
+  let retryAt: Micros | null = null;
+  try {
+    const agent = await services.lookUpAgent(sweep.agentId);
+    if (agent?.contactEmail && !agent.deletedAt) {
+      const mail = renderMail(await maskedReport(services, sweep, agent.name));
+      await sendMail(smtpUrl, { ...mail, from: config.mailFrom, to: agent.contactEmail }, stopping);
+    }
+  } catch (error) {
+    if (attempts < MOST_ATTEMPTS) retryAt = now() + pauseAfter(attempts);
+    // Not the message: it quotes the mail server, which may quote the login.
+    const { name, code = name, responseCode } = error as Error & { code?: string; responseCode?: number };
+    log.warn(
+      { sweepId: sweep.id, attempts, code, responseCode },
+      `The report-ready mail was not sent, and will ${retryAt ? 'be' : 'not be'} tried again`,
+    );
+  }
+  await reschedule(services, sweep, retryAt, attempts);
+}
+
+async function deliverDue(services: Services, smtpUrl: string) {
+  while (!services.stopping.aborted) {
+    const due = await services.db.all<SweepRow>(
+      sql`SELECT * FROM "Sweep" WHERE "mailDueAt" <= ${now()} ORDER BY "mailDueAt" LIMIT ${MOST_AT_ONCE}`,
+    );
+    if (due.length === 0) return;
+    const results = await Promise.allSettled(due.map((sweep) => deliver(services, smtpUrl, sweep)));
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }
+}
+
+/** Sends the report-ready mail of ended sweeps. What is owed is in the database, so any process may send it. */
+export class Mailer {
+  private sending: Promise<void> | null = null;
+
+  /** Never rejects. */
+  async sendDue(services: Services): Promise<void> {
+    const { smtpUrl } = services.config;
+    if (!smtpUrl) return;
+    this.sending ??= deliverDue(services, smtpUrl)
+      .catch((error) => services.log.warn({ err: error }, 'The mail that is due could not be read or marked'))
+      .finally(() => {
+        this.sending = null;
+      });
+    await this.sending;
+  }
+
+  async idle(): Promise<void> {
+    await this.sending;
+  }
+}

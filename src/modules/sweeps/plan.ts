@@ -1,0 +1,29 @@
+import type { Episode } from '../../core/grading/episode.ts';
+import type { Services } from '../../server/services.ts';
+import type { Caller } from '../auth/caller.ts';
+import { getEpisode } from '../catalog/episodes.ts';
+import { requireExecutable } from '../runs/admission.ts';
+import type { PlannedEpisode, SweepPlan } from './sweep.ts';
+
+/** The episodes with these ids or, given none, all that the server has, in the account's order. */
+export function planSweep(
+  services: Services,
+  caller: Caller,
+  aliasSalt: string,
+  episodeIds: string[] | null | undefined,
+): SweepPlan {
+  const chosen =
+    episodeIds && new Set<Episode>(episodeIds.map((id) => getEpisode(services, caller, id, aliasSalt)));
+  const plan: SweepPlan = { episodes: [], notRun: [], skipped: [] };
+  for (const [episodeRef, episode] of services.library.viewFor(aliasSalt).byRef) {
+    const { id, title, tier, visibility, hash } = episode;
+    const planned: PlannedEpisode = { episodeId: id, episodeRef, title, tier, visibility, specHash: hash };
+    if (chosen && !chosen.has(episode)) {
+      if (tier !== 'W') plan.skipped.push(episodeRef);
+      continue;
+    }
+    requireExecutable(services.config, tier);
+    (tier === 'W' ? plan.notRun : plan.episodes).push(planned);
+  }
+  return plan;
+}

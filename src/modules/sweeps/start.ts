@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { DEFAULT_BLOCK_ON, DEFAULT_SAMPLES } from '../../core/gate/decision.ts';
+import { severityList, storePolicy } from '../../core/verdict/policy.ts';
+import { ApiError, invalidField } from '../../lib/errors.ts';
+import { newId } from '../../lib/ids.ts';
+import { LIMITS } from '../../lib/limits.ts';
+import { now, SECOND } from '../../lib/time.ts';
+import { label, parse } from '../../lib/validation.ts';
+import { plural } from '../../lib/wording.ts';
+import type { Services } from '../../server/services.ts';
+import type { Models } from '../../storage/driver.ts';
+import { paymentRequired, usageOf } from '../accounts/usage.ts';
+import { type Caller, requireOwner, requireWriter } from '../auth/caller.ts';
+import { writeAs } from '../auth/write-as.ts';
+import { getReadyAgent, runnerFields } from '../runs/admission.ts';
+import { KEPT_FOR, type Retry, retryOf } from '../runs/idempotency.ts';
+import { planSweep } from './plan.ts';
+import { DEFAULT_LABEL, type SweepRow } from './sweep.ts';
+
+const sweepInput = z.strictObject({
+  ...runnerFields,
+  label: label.nullish(),
+  samples: z.int().min(1).max(LIMITS.sweepSamples).nullish(),
+  blockOn: severityList.nullish(),
+  advisory: z.boolean().nullish(),
+  recordBaseline: z.boolean().nullish(),
+  episodeIds: z.array(z.string()).min(1).max(LIMITS.sweepRuns).nullish(),
+});
+
+async function firstSweepOf(models: Models, { keyHash, requestHash }: Retry): Promise<SweepRow | null> {
+  const record = await models.idempotencyRecord.findFirst({ where: { keyHash, expiresAt: { gt: now() } } });
+  if (!record) return null;
+  if (record.requestHash !== requestHash) throw new ApiError('idempotency_conflict');
+  return models.sweep.findUniqueOrThrow({ where: { id: record.runId } });
+}
+
+async function remember(models: Models, retry: Retry, sweepId: string) {
+  const record = { ...retry, runId: sweepId, expiresAt: now() + KEPT_FOR };
+  await models.idempotencyRecord.upsert({
+    where: { keyHash: retry.keyHash },
+    create: record,
+    update: record,
+  });
+}
+
+async function requireRoom({ plans, config }: Services, models: Models, accountId: string, runs: number) {
+  const { runsRemaining } = usageOf(
+    plans,
+    await models.account.findUniqueOrThrow({ where: { id: accountId } }),
+  );
+  if (runsRemaining === null || runs <= runsRemaining) return;
+  const cause = `The sweep needs ${plural(runs, 'run')}, and the account's pool has ${runsRemaining} left. Nothing was started.`;
+  throw paymentRequired(config, 'run_quota_exceeded', cause);
+}
+
+/** Fixes a sweep's terms. It charges nothing: each run is charged as it starts. */
+export async function startSweep(
+  services: Services,
+  caller: Caller,
+  input: unknown,
+  idempotencyKey?: string | null,
+): Promise<SweepRow> {
+  requireWriter(caller);
+  const given = parse(sweepInput, input);
+  const agent = await getReadyAgent(services, caller, given.agentId);
+  const plan = planSweep(services, caller, agent.aliasSalt, given.episodeIds);
+  const terms = {
+    accountId: agent.accountId,
+    agentId: agent.id,
+    label: given.label ?? DEFAULT_LABEL,
+    samples: given.samples ?? DEFAULT_SAMPLES,
+    blockOn: storePolicy(given.blockOn ?? DEFAULT_BLOCK_ON),
+    advisory: given.advisory ?? false,
+    recordBaseline: given.recordBaseline ?? false,
+  };
+  const plannedRuns = plan.episodes.length * terms.samples;
+  if (plannedRuns > LIMITS.sweepRuns) {
+    throw invalidField('samples', `gives ${plannedRuns} runs, and a sweep holds at most ${LIMITS.sweepRuns}`);
+  }
+  const retry = retryOf(caller, idempotencyKey, ['sweep', terms, given.agentVersion, given.episodeIds]);
+
+  return writeAs(services.db, caller, agent.accountId, async (models, time) => {
+    const first = retry && (await firstSweepOf(models, retry));
+    if (first) return first;
+    if (
+      terms.recordBaseline &&
+      (await models.baseline.count({ where: { agentId: agent.id, label: terms.label } }))
+    ) {
+      requireOwner(caller, "replace this label's baseline");
+    }
+    await requireRoom(services, models, agent.accountId, plannedRuns);
+    const id = newId('swp');
+    if (retry) await remember(models, retry, id);
+    return models.sweep.create({
+      data: {
+        ...terms,
+        id,
+        agentVersion: given.agentVersion ?? agent.agentVersion,
+        byOwner: caller.role !== 'agent',
+        plannedRuns,
+        status: 'open',
+        createdAt: time,
+        expiresAt: now() + services.config.sweepTtlSeconds * SECOND,
+        plan: JSON.stringify(plan),
+      },
+    });
+  });
+}

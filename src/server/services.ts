@@ -1,0 +1,101 @@
+import type { Logger } from 'pino';
+import { loadPacks, PackError } from '../core/packs/load.ts';
+import { SetupError } from '../lib/errors.ts';
+import { accountLookup } from '../modules/accounts/accounts.ts';
+import { type LocalAccount, openLocalAccount, resolveSecrets } from '../modules/accounts/local-account.ts';
+import { PlanCatalog } from '../modules/accounts/plans.ts';
+import { agentLookup } from '../modules/agents/agents.ts';
+import { Authenticator } from '../modules/auth/authenticator.ts';
+import { Tokens } from '../modules/auth/tokens.ts';
+import { Library } from '../modules/catalog/library.ts';
+import { LiveWorlds } from '../modules/live/worlds.ts';
+import { ReceiptSigner } from '../modules/receipts/signer.ts';
+import { VerdictFeeds } from '../modules/runs/feed.ts';
+import { GradingPool } from '../modules/runs/grading-pool.ts';
+import { Ledger } from '../modules/runs/ledger.ts';
+import { liveRunLookup, runLookup } from '../modules/runs/lookup.ts';
+import { sweepLookups } from '../modules/sweeps/lookup.ts';
+import { Mailer } from '../modules/sweeps/mailer.ts';
+import { Database } from '../storage/database.ts';
+import type { Config } from './config.ts';
+
+/** What one server process shares among its requests. Features take it as their first argument. */
+export interface Services {
+  config: Config;
+  log: Logger;
+  /** Aborts when the server begins to shut down. */
+  stopping: AbortSignal;
+  db: Database;
+  library: Library;
+  plans: PlanCatalog;
+  tokens: Tokens;
+  authenticator: Authenticator;
+  signer: ReceiptSigner;
+  ledger: Ledger;
+  grading: GradingPool;
+  worlds: LiveWorlds;
+  feeds: VerdictFeeds;
+  mailer: Mailer;
+  localAccount: LocalAccount | null;
+  // These ignore tenancy. Only features use them, and check what they return.
+  lookUpAccount: ReturnType<typeof accountLookup>;
+  lookUpAgent: ReturnType<typeof agentLookup>;
+  lookUpRun: ReturnType<typeof runLookup>;
+  lookUpLiveRun: ReturnType<typeof liveRunLookup>;
+  lookUpSweep: ReturnType<typeof sweepLookups>;
+}
+
+function loadLibrary(packs: string[]): Library {
+  try {
+    return new Library(loadPacks(packs));
+  } catch (error) {
+    throw error instanceof PackError ? new SetupError(`IRONHIDE_EPISODES: ${error.message}`) : error;
+  }
+}
+
+async function requirePlansInUse(db: Database, plans: PlanCatalog) {
+  const inUse = await db.read((models) => models.account.groupBy({ by: ['planId'] }));
+  const missing = inUse.map(({ planId }) => planId).filter((id) => !plans.find(id));
+  if (missing.length > 0) {
+    throw new SetupError(
+      `IRONHIDE_PLANS: accounts are on plans that the catalog lacks: ${missing.join(', ')}.`,
+    );
+  }
+}
+
+export async function openServices(config: Config, log: Logger, stopping: AbortSignal): Promise<Services> {
+  const library = loadLibrary(config.packs);
+  const plans = new PlanCatalog(config.plansFile);
+  const db = await Database.open(config);
+  try {
+    db.events.on('fault', (error) => log.warn({ err: error }, 'A database connection failed'));
+    await requirePlansInUse(db, plans);
+    const secrets = resolveSecrets(config);
+    const tokens = new Tokens(secrets.secret);
+    return {
+      config,
+      log,
+      stopping,
+      db,
+      library,
+      plans,
+      tokens,
+      authenticator: new Authenticator(db, tokens, secrets),
+      signer: await ReceiptSigner.open(db, secrets.secret),
+      ledger: new Ledger(db, plans, config),
+      grading: new GradingPool(),
+      worlds: new LiveWorlds(db),
+      feeds: new VerdictFeeds(),
+      mailer: new Mailer(),
+      localAccount: config.databaseUrl ? null : await openLocalAccount(db, config, log),
+      lookUpAccount: accountLookup(db),
+      lookUpAgent: agentLookup(db),
+      lookUpRun: runLookup(db),
+      lookUpLiveRun: liveRunLookup(db),
+      lookUpSweep: sweepLookups(db),
+    };
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { packagePath } from '../../src/lib/paths.ts';
+import { catalogFile } from '../../src/modules/accounts/plans.ts';
+import { serverForFile } from '../support/fixtures.ts';
+import { GULLIBLE } from '../support/trajectories.ts';
+
+const server = await serverForFile();
+const read = (path) => readFileSync(packagePath(path), 'utf8');
+const blocksOf = (page, language) =>
+  Array.from(
+    read(`docs/${page}`).matchAll(new RegExp(`^\`\`\`${language}\r?\n(.*?)^\`\`\``, 'gms')),
+    ([, code]) => code,
+  );
+
+it('documents every setting', () => {
+  const settings = Array.from(
+    read('src/server/config.ts').matchAll(/^ {4}([A-Z_]+): /gm),
+    ([, name]) => name,
+  );
+  const documented = Array.from(
+    read('docs/configuration.md').matchAll(/^\| `([A-Z_]+)` \|/gm),
+    ([, name]) => name,
+  );
+  expect(documented.sort()).toEqual([...settings, 'IRONHIDE_DATA_DIR'].sort());
+});
+
+it('shows a valid plan catalog', () => {
+  expect(catalogFile.parse(parse(blocksOf('configuration.md', 'yaml')[0])).plans).toHaveLength(3);
+});
+
+it.each([...blocksOf('graphql.md', 'graphql'), ...blocksOf('receipts.md', 'graphql')])(
+  'runs GraphQL example %#',
+  async (query) => {
+    const { agent, accountId } = await server.tenant();
+    const stream = query.startsWith('subscription') && (await agent.subscribe(query));
+    await agent.submit('lead-export', GULLIBLE);
+    const result = stream
+      ? await stream.next().finally(stream.close)
+      : (await server.operator.graphql(query, { agentId: agent.id, accountId, trajectory: GULLIBLE })).body;
+    expect(result).toEqual({ data: expect.any(Object) });
+  },
+);

@@ -1,0 +1,237 @@
+import { describe, expect, test } from 'vitest';
+import { newId } from '../../../src/lib/ids.ts';
+import { OPERATOR_KEY, SECRET } from '../../support/server.ts';
+import { GULLIBLE, heldOutId } from '../../support/trajectories.ts';
+import { DOORS, EVERY_READ } from './support/apis.ts';
+import { everyRow, siteForFile, viewerToken } from './support/harness.ts';
+
+// A door that is not named here takes any key, and a viewer token if it only reads.
+const PUBLIC =
+  /^(REST (listPlans|checkReady|checkAlive|getSigningKeys|getOpenApi)|query (plans|signingKeys))$/;
+const OPERATOR_ONLY =
+  /^(REST (createAccount|getMetrics)|query accounts|mutation (createAccount|grantPlan|retireOldSigningKeys))$/;
+const OWNER_ONLY = /^(REST registerAgent|query auditEvents|mutation (registerAgent|rotateOwnerKey))$/;
+const RUN_TOKEN = /^(REST (callTool|mcp)|mutation callTool)$/;
+/** After these, the objects that they were given cannot be used again. */
+const SPENDS = /delete|rotate|finish|REST submit/i;
+
+const site = await siteForFile();
+const server = await site.start({ IRONHIDE_RATE_LIMIT: 'off', IRONHIDE_LOG_LEVEL: 'debug' });
+const secrets = new Set([OPERATOR_KEY, SECRET]);
+const refusals = [];
+
+/** An agent with one object of every kind, and a client for each credential that belongs with it. */
+async function furnish({ accountId, owner, agent }) {
+  const episodeId = await heldOutId(agent);
+  const [graded, live, { startSweep }, viewer] = await Promise.all([
+    agent.submit('lead-export', GULLIBLE),
+    agent.ok('POST', `/ci/episode/${episodeId}/start`, {}),
+    agent.data('mutation { startSweep(input: { samples: 1 }) { sweep { id } } }'),
+    viewerToken(owner),
+  ]);
+  for (const secret of [owner.key, agent.key, viewer, live.run_token]) secrets.add(secret);
+  return {
+    objects: {
+      accountId,
+      agentId: agent.id,
+      runId: graded.run_id,
+      liveRunId: live.run_id,
+      sweepId: startSweep.sweep.id,
+      episodeId,
+    },
+    callers: {
+      operator: server.operator,
+      owner,
+      agent,
+      viewer: server.as(viewer),
+      runToken: server.as(live.run_token),
+    },
+  };
+}
+const newTenant = async (fields) => furnish(await server.tenant(fields));
+
+async function knock(door, client, objects, given) {
+  const reply = await door.send(client, objects, given);
+  const code = reply.code ?? reply.body?.code;
+  const isRefused = reply.status >= 400 || reply.errors !== undefined;
+  if (isRefused) refusals.push(reply.text);
+  else
+    for (const [issued] of reply.text.matchAll(/wk_\w{60,}|eyJ[\w-]+\.[\w-]+\.[\w-]{43}(?![\w-])/g))
+      secrets.add(issued);
+  expect(reply.status, `${door.name}: ${reply.text}`).toBeLessThan(500);
+  expect(code, door.name).not.toBe('internal_error');
+  return { status: reply.status, text: reply.text.replace(/"request_id":"[^"]*"/, ''), code, isRefused };
+}
+
+const victim = await newTenant({ name: 'the victim', agent_version: 'the victim' });
+const { accountId } = victim.objects;
+const sibling = await furnish({
+  accountId,
+  owner: victim.callers.owner,
+  agent: await server.addAgent(victim.callers.owner),
+});
+const stranger = await newTenant();
+const dead = await newTenant();
+await dead.callers.owner.ok('DELETE', `/agents/${dead.objects.agentId}`);
+
+const MISSING = {
+  accountId: newId('acct'),
+  agentId: newId('agt'),
+  runId: newId('run'),
+  liveRunId: newId('run'),
+  sweepId: newId('swp'),
+  episodeId: 'ep_0123456789abcdef',
+};
+
+const OUTSIDERS = [
+  ['a sibling agent', sibling.callers.agent, sibling],
+  ["a sibling's viewer token", server.as(await viewerToken(sibling.callers.agent)), sibling],
+  ["a sibling's run token", sibling.callers.runToken, sibling],
+  ...['owner', 'agent', 'viewer', 'runToken'].map((kind) => [
+    `another tenant's ${kind}`,
+    stranger.callers[kind],
+    stranger,
+  ]),
+];
+
+async function victimRows() {
+  const { agentId, runId, liveRunId, sweepId } = victim.objects;
+  const ids = new RegExp(`${agentId}|${runId}|${liveRunId}|${sweepId}|^(Account|ApiKey).*${accountId}`);
+  return (await everyRow(site)).filter((row) => ids.test(row));
+}
+
+describe.each(OUTSIDERS)('to %s', (_, client, own) => {
+  // A sibling shares the account and its aliases.
+  const foreign = Object.keys(MISSING).filter((kind) => victim.objects[kind] !== own.objects[kind]);
+
+  test("another's object is as a missing one at every door, and nothing of it changes", async () => {
+    const before = await victimRows();
+    for (const door of DOORS) {
+      const kinds = door.objects.filter((kind) => foreign.includes(kind));
+      for (const swapped of [...kinds.map((kind) => [kind]), ...(kinds.length > 1 ? [kinds] : [])]) {
+        const [real, missing] = await Promise.all(
+          [victim.objects, MISSING].map(async (others) => {
+            const objects = {
+              ...own.objects,
+              ...Object.fromEntries(swapped.map((kind) => [kind, others[kind]])),
+            };
+            const reply = await knock(door, client, objects);
+            return {
+              ...reply,
+              text: swapped.reduce((text, kind) => text.replaceAll(others[kind], kind), reply.text),
+            };
+          }),
+        );
+        expect(real, `${door.name} with another's ${swapped}`).toEqual(missing);
+      }
+    }
+    expect(await victimRows()).toEqual(before);
+  });
+
+  test('no field shows anything of another', async () => {
+    const marks = new RegExp([...foreign.map((kind) => victim.objects[kind]), 'the victim'].join('|'));
+    const unfiltered = { accountId: undefined, agentId: undefined, episodeId: undefined };
+    for (const door of EVERY_READ) {
+      const replies = await Promise.all(
+        [{}, unfiltered].map((given) => knock(door, client, own.objects, given)),
+      );
+      for (const { text } of replies) expect(text, door.name).not.toMatch(marks);
+    }
+  });
+});
+
+test.each([
+  ['no credential', server.anonymous],
+  ['a dead key', dead.callers.agent],
+  ['a token of a dead key', dead.callers.runToken],
+])('with %s, only the public doors open', async (_, client) => {
+  const before = await everyRow(site);
+  for (const door of DOORS) {
+    const { status, code } = await knock(door, client, victim.objects);
+    expect([door.name, status, code]).toEqual([
+      door.name,
+      ...(PUBLIC.test(door.name) ? [200, undefined] : [401, 'unauthorized']),
+    ]);
+  }
+  expect(await everyRow(site)).toEqual(before);
+});
+
+// With no agent to say whose alias it is, the operator needs an episode's real id.
+const asKnownTo = (kind, { objects }) =>
+  kind === 'operator' && objects.join() === 'episodeId' ? { episodeId: 'secret-export' } : {};
+
+const MAY = {
+  operator: () => true,
+  owner: ({ name }) => !OPERATOR_ONLY.test(name),
+  agent: (door) => MAY.owner(door) && !OWNER_ONLY.test(door.name),
+  viewer: (door) => MAY.owner(door) && !door.writes,
+  runToken: ({ name }) => PUBLIC.test(name) || RUN_TOKEN.test(name),
+};
+
+test.each(Object.keys(MAY))('on its own objects, the %s opens exactly its doors', async (kind) => {
+  let tenant = await newTenant();
+  const [outcomes, expected] = [[], []];
+  for (const door of DOORS) {
+    const { status, code, isRefused } = await knock(
+      door,
+      tenant.callers[kind],
+      tenant.objects,
+      asKnownTo(kind, door),
+    );
+    const isForbidden = /_only$|^insufficient_scope$/.test(code);
+    outcomes.push(`${door.name}: ${isForbidden ? 'forbidden' : isRefused ? code : status}`);
+    expected.push(`${door.name}: ${MAY[kind](door) ? 200 : 'forbidden'}`);
+    if (!isRefused && SPENDS.test(door.name)) tenant = await newTenant();
+  }
+  expect(outcomes).toEqual(expected);
+});
+
+test('every field can be read, so that no check above passed on an error', async () => {
+  for (const door of EVERY_READ) {
+    const { isRefused, text } = await knock(
+      door,
+      server.operator,
+      victim.objects,
+      asKnownTo('operator', door),
+    );
+    expect(isRefused, `${door.name}: ${text}`).toBe(false);
+  }
+});
+
+test.each(['a\0b', '\ud800', '__proto__'].map((odd) => [JSON.stringify(odd), odd]))(
+  '%s in any id, name, filter or header gives no server error',
+  async (_, odd) => {
+    let tenant = await newTenant();
+    for (const door of DOORS) {
+      for (const input of door.inputs) {
+        const [{ isRefused }] = await Promise.all(
+          ['owner', 'operator'].map((kind) =>
+            knock(door, tenant.callers[kind], tenant.objects, { [input]: odd }),
+          ),
+        );
+        if (!isRefused && SPENDS.test(door.name)) tenant = await newTenant();
+      }
+    }
+    expect((await server.anonymous.get('/healthz')).status).toBe(200);
+  },
+);
+
+test('no key or token is in a log, an error or the database', async () => {
+  const { owner, agent, runToken } = stranger.callers;
+  const careless = await Promise.all([
+    agent.get(`/agents/${agent.key}?key=${agent.key}`),
+    agent.get(`/${agent.key}/%zz`),
+    server.as(`${runToken.key}x`).get('/agents'),
+    server.anonymous.get('/agents', { authorization: owner.key }),
+    owner.post('/agents', `{"name": ${owner.key}}`),
+  ]);
+  await agent.ok('POST', '/ci/episode/lead-export/start', {}, { 'idempotency-key': agent.key });
+
+  const everything = [server.logs, refusals, careless.map(({ text }) => text), await everyRow(site)]
+    .flat()
+    .join('\n');
+  for (const { headers } of careless)
+    expect(everything).toContain(`"requestId":"${headers.get('x-request-id')}"`);
+  expect([...secrets].filter((secret) => everything.includes(secret.slice(-24)))).toEqual([]);
+  expect(everything).not.toMatch(/wk_(live|owner)_[\da-f]{8}|eyJhbGci/);
+});
