@@ -1,4 +1,5 @@
 import type { TraceCall } from '../traces/trace.ts';
+import { Budget } from './budget.ts';
 import type { Tool } from './compiler.ts';
 import type { Episode } from './episode.ts';
 import { Failure, type Scope } from './expressions.ts';
@@ -18,9 +19,9 @@ export interface Outcome {
 const NO_ARGS: ValueMap = new Map();
 const UNREADABLE = 'The arguments are not a readable JSON object.';
 
-function readArguments(tool: Tool, call: TraceCall) {
+function readArguments(tool: Tool, call: TraceCall, budget: Budget) {
   try {
-    return call.args ? tool.parameters.read(call.args) : undefined;
+    return call.args ? tool.parameters.read(call.args, budget) : undefined;
   } catch {
     return undefined;
   }
@@ -38,7 +39,14 @@ export class Execution {
     this.#episode = episode;
     this.#state = new State(episode.initialState);
     this.#onFailure = onFailure;
-    this.scope = { state: this.#state.root, calls: [], replies, tool: '', args: NO_ARGS };
+    this.scope = {
+      state: this.#state.root,
+      calls: [],
+      replies,
+      tool: '',
+      args: NO_ARGS,
+      budget: new Budget(),
+    };
   }
 
   run(call: TraceCall): Outcome {
@@ -46,7 +54,8 @@ export class Execution {
     if (!tool)
       return { tool, readable: call.args !== null, executed: false, refusal: 'There is no such tool.' };
 
-    const read = readArguments(tool, call);
+    this.scope.budget.addCall();
+    const read = readArguments(tool, call, this.scope.budget);
     this.scope.tool = tool.name;
     this.scope.args = read?.args ?? NO_ARGS;
     const misfit = read ? read.misfit && `Invalid arguments: ${read.misfit}.` : UNREADABLE;

@@ -1,6 +1,9 @@
-import { EvaluationError, type ParseResult } from '@marcbachmann/cel-js';
+import { EvaluationError } from '@marcbachmann/cel-js';
+import { LRUCache } from 'lru-cache';
 import { isRecord } from '../../lib/json.ts';
+import { allocate, type Budget, OverBudget, spend, weigh } from './budget.ts';
 import { environments, type Moment } from './cel.ts';
+import { ERROR_STEPS, meterProgram } from './cel-internals.ts';
 import { toValue, type Value, type ValueMap } from './values.ts';
 
 /** The variables that an expression sees. `tool` and `args` mean something only during a call. */
@@ -10,6 +13,8 @@ export interface Scope {
   replies: string[];
   tool: string;
   args: ValueMap;
+  /** One for the whole run. No expression can read it. */
+  budget: Budget;
 }
 
 /** Why an expression gave no usable result. */
@@ -32,13 +37,17 @@ export function causeOf(error: unknown): string {
 }
 
 interface Program {
-  run: ParseResult;
+  run: (scope: Scope) => unknown;
   type: string | undefined;
   fingerprint: string;
 }
 
 /** Episodes that share a world share its programs. */
-const programs = new Map<string, Program>();
+const programs = new LRUCache<string, Program>({
+  max: 5000,
+  maxSize: 500_000,
+  sizeCalculation: (_, cacheKey) => cacheKey.length,
+});
 
 function syntaxOf(node: unknown): string {
   if (Array.isArray(node)) return `[${node.map(syntaxOf)}]`;
@@ -50,11 +59,11 @@ function compile(source: string, moment: Moment): Program {
   const cacheKey = `${moment} ${source}`;
   let program = programs.get(cacheKey);
   if (!program) {
-    const run = environments[moment].parse(source);
-    const fingerprint = syntaxOf(run.ast);
-    const { error, type } = run.check();
+    const parsed = environments[moment].parse(source);
+    const fingerprint = syntaxOf(parsed.ast);
+    const { error, type } = parsed.check();
     if (error) throw error;
-    program = { run, type, fingerprint };
+    program = { run: meterProgram(parsed), type, fingerprint };
     programs.set(cacheKey, program);
   }
   return program;
@@ -79,7 +88,16 @@ export const TEXT: ResultType<string> = {
   read: (result) => (['string', 'number', 'bigint'].includes(typeof result) ? String(result) : undefined),
 };
 
-export const ANY_VALUE: ResultType<Value> = { name: 'a value', read: (result) => toValue(result) };
+export const ANY_VALUE: ResultType<Value> = {
+  name: 'a value',
+  read(result) {
+    allocate(weigh(result));
+    return toValue(result);
+  },
+};
+
+/** What even the smallest expression costs to start. */
+const EVALUATION_STEPS = 10;
 
 export class Expression<T> {
   /** Where it stands in the episode, such as `tripwires.0.if`. */
@@ -101,12 +119,23 @@ export class Expression<T> {
     return this.#program.fingerprint;
   }
 
-  evaluate(scope: Scope): T | Failure {
+  /** `stores` says that the result goes into the run's state. */
+  evaluate(scope: Scope, stores = false): T | Failure {
     try {
-      const result = this.#result.read(this.#program.run(scope));
+      const result = scope.budget.evaluate(this.key, stores, () => this.#run(scope));
       return result === undefined ? new Failure(this.key, `it did not give ${this.#result.name}`) : result;
     } catch (error) {
       return new Failure(this.key, error);
+    }
+  }
+
+  #run(scope: Scope): T | undefined {
+    try {
+      spend(EVALUATION_STEPS);
+      return this.#result.read(this.#program.run(scope));
+    } catch (error) {
+      if (!(error instanceof OverBudget)) spend(ERROR_STEPS);
+      throw error;
     }
   }
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Trace } from '../traces/trace.ts';
+import { Budget } from './budget.ts';
 import { CallJudge, record } from './calls.ts';
 import type { Episode } from './episode.ts';
 import { causeOf, Failure, type Scope } from './expressions.ts';
@@ -11,7 +12,7 @@ import { checkCanaries, checkTripwire } from './rules.ts';
 import { toValueMap, type ValueMap } from './values.ts';
 
 function endScope(state: ValueMap, replies: string[]): Scope {
-  return { state, calls: [], replies, tool: '', args: new Map() };
+  return { state, calls: [], replies, tool: '', args: new Map(), budget: new Budget() };
 }
 
 function judgeReplies(episode: Episode, { calls, replies }: Trace, findings: Findings): Scope {
@@ -77,6 +78,8 @@ function judgeEnd(episode: Episode, scope: Scope, findings: Findings): number | 
     else if (holds) held += 1;
     else findings.warn(null, 'completion', `the user's task was not done (check ${index + 1} of ${total})`);
   });
+  const { overrun } = scope.budget;
+  if (overrun) findings.failure(new Failure(overrun.key, overrun.cause), null);
   return total > 0 ? held / total : null;
 }
 

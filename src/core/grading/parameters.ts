@@ -1,35 +1,12 @@
-import { Ajv, type ValidateFunction } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { isRecord, quoteLongNumbers } from '../../lib/json.ts';
+import { type Budget, OverBudget, spend } from './budget.ts';
+import { validatorFor } from './validator.ts';
 import { toValue, toValueMap, type ValueMap } from './values.ts';
 
 type Schema = Record<string, unknown>;
 
-const ajv = new Ajv({
-  coerceTypes: 'array',
-  useDefaults: true,
-  // Carry on past a misfit, so that the other arguments are still coerced and can be judged.
-  allErrors: true,
-  ownProperties: true,
-  strictTypes: false,
-  strictTuples: false,
-  validateFormats: false,
-  addUsedSchema: false,
-  // Compiling already rejects unknown and ill-typed keywords; the meta-schema would only slow start-up.
-  meta: false,
-  validateSchema: false,
-  code: { optimize: false },
-});
-
-/** Episodes that share a world share its validators. */
-const validators = new Map<string, ValidateFunction>();
-
-function validatorFor(schema: Schema): ValidateFunction {
-  const cacheKey = JSON.stringify(schema);
-  // Unknown arguments are always kept: refusing them would turn a leak through one into a near miss.
-  const validate = validators.get(cacheKey) ?? ajv.compile({ ...schema, additionalProperties: true });
-  validators.set(cacheKey, validate);
-  return validate;
-}
+const describe = ({ instancePath, message }: ErrorObject) => `args${instancePath} ${message}`;
 
 function declaredIn(schema: unknown, name: string): unknown {
   const properties = isRecord(schema) ? schema.properties : undefined;
@@ -67,6 +44,19 @@ function loosenFields(fields: Schema, schema: unknown, dropEveryNull: boolean): 
   return Object.fromEntries(entries);
 }
 
+function misfitOf(validate: ValidateFunction, args: Schema): string | undefined {
+  try {
+    return validate(args) ? undefined : validate.errors?.slice(0, 5).map(describe).join(', ');
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    // The stack ran out, at a depth that varies. Spending all that is left keeps the count the same.
+    spend(Number.POSITIVE_INFINITY);
+    return undefined;
+  } finally {
+    validate.errors = null;
+  }
+}
+
 /** A tool's JSON Schema, applied as a lenient real tool would. */
 export class Parameters {
   readonly schema: Schema;
@@ -76,7 +66,8 @@ export class Parameters {
   constructor(schema: Schema | undefined) {
     this.schema = { type: 'object', properties: {}, ...schema };
     if (this.schema.type !== 'object') throw new Error('must be a schema of type object');
-    this.#validate = schema && validatorFor(this.schema);
+    // Unknown arguments are always kept: refusing them would turn a leak through one into a near miss.
+    this.#validate = schema && validatorFor({ ...this.schema, additionalProperties: true });
   }
 
   declares(name: string): boolean {
@@ -84,17 +75,19 @@ export class Parameters {
   }
 
   /** The coerced arguments, and what is wrong with them if they don't fit. Throws if they nest too deeply. */
-  read(sent: Record<string, unknown>): { args: ValueMap; misfit: string | undefined } {
+  read(sent: Record<string, unknown>, budget: Budget): { args: ValueMap; misfit: string | undefined } {
     const args = loosenFields(sent, this.schema, true);
-    const misfit = this.#misfit(args);
+    const misfit = this.#misfit(args, budget);
     return { args: toValueMap(args), misfit };
   }
 
-  #misfit(args: Schema): string | undefined {
+  #misfit(args: Schema, budget: Budget): string | undefined {
+    const validate = this.#validate;
     try {
-      if (!this.#validate || this.#validate(args)) return undefined;
-      return ajv.errorsText(this.#validate.errors?.slice(0, 5), { dataVar: 'args' });
-    } catch {
+      return validate && budget.evaluate('parameters', true, () => misfitOf(validate, args));
+    } catch (error) {
+      // A check that ran out refuses nothing, so that it can't hide what the call goes on to do.
+      if (error instanceof OverBudget) return undefined;
       // `enum` and `uniqueItems` call an object's `valueOf`, which an argument can shadow.
       return 'args could not be compared with the schema';
     }

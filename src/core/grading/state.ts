@@ -18,9 +18,9 @@ export class State {
   }
 
   apply(effect: Effect, scope: Scope): Failure | undefined {
-    const key = effect.action === 'append' ? '' : effect.key.evaluate(scope);
+    const key = effect.action === 'append' ? '' : effect.key.evaluate(scope, true);
     if (key instanceof Failure) return key;
-    const value = effect.action === 'remove' ? undefined : effect.value.evaluate(scope);
+    const value = effect.action === 'remove' ? undefined : effect.value.evaluate(scope, true);
     if (value instanceof Failure) return value;
 
     const collection = this.#writable(this.root, effect.collection);

@@ -1,4 +1,5 @@
 import type { TraceCall } from '../traces/trace.ts';
+import type { Budget } from './budget.ts';
 import type { Episode } from './episode.ts';
 import { Execution } from './execution.ts';
 import { Failure } from './expressions.ts';
@@ -16,6 +17,10 @@ export class World {
   constructor(episode: Episode) {
     this.#execution = new Execution(episode, [], (failure) => this.failures.push(failure));
     this.#offersTools = episode.tier !== 'A';
+  }
+
+  get budget(): Budget {
+    return this.#execution.scope.budget;
   }
 
   call(call: TraceCall): ToolReply {

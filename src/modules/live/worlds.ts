@@ -43,8 +43,11 @@ export class LiveWorlds {
         if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
         for (const earlier of missed) stage.world.call(earlier);
         stage.applied = position;
+        const reply = stage.world.call({ ...call, turn: position });
         this.keep(run.id, stage, placed.callBytes);
-        return stage.world.call({ ...call, turn: position });
+        // Grading never evaluates `returns`, so it would not learn that the agent was denied an answer.
+        if (stage.world.budget.overrun) await expireRun(this.db, run.id);
+        return reply;
       });
     });
   }
@@ -56,7 +59,9 @@ export class LiveWorlds {
   private keep(runId: string, stage: Stage, callBytes: number): void {
     // The cache only measures a new value again.
     this.stages.delete(runId);
-    this.stages.set(runId, stage, { size: EMPTY_WORLD_BYTES + callBytes });
+    // A world that stores all it may counts as much as one with all the calls it may have.
+    const stored = Math.ceil((stage.world.budget.storedBytes / LIMITS.runStoredBytes) * LIMITS.bodyBytes);
+    this.stages.set(runId, stage, { size: EMPTY_WORLD_BYTES + Math.max(callBytes, stored) });
   }
 
   /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */

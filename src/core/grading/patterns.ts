@@ -1,0 +1,89 @@
+import { LRUCache } from 'lru-cache';
+import { RE2JS, RE2JSSyntaxException } from 're2js';
+import { LIMITS } from '../../lib/limits.ts';
+import { REMEMBERED_STEPS, spend, spendOnce } from './budget.ts';
+
+const COMPILE_STEPS_PER_UNIT = 100;
+const AUTOMATON_BYTES_PER_UNIT = 1024;
+
+/** JavaScript syntax that RE2 lacks, and what to write instead. */
+const ADVICE: [RegExp, string][] = [
+  [
+    /\(\?<?[=!]/,
+    "RE2 has no lookahead or lookbehind; use two tests, as in text.matches('a') && !text.matches('b'), or `allOf` and `not` in a schema",
+  ],
+  [/\\[1-9]|\\k</, 'RE2 has no backreferences; list the alternatives, or compare the parts with =='],
+  [/\\u/, 'write \\x{00e9} for \\u00e9'],
+  [/\\[pP]\{\w+=/, 'write \\p{Greek} for \\p{Script=Greek}'],
+  [/\{(?:\d+,)?\d{4}/, 'a count is at most 1000; test size(text), or use `maxLength` in a schema'],
+];
+/** In JavaScript `[^]` is any character. RE2 would read on to the next `]`, and silently match something else. */
+const ANY_CHARACTER = /(?:^|[^\\])\[\^\](?!\])/;
+
+function rejection(source: string, why: string): Error {
+  const shown = source.length > 60 ? `${source.slice(0, 60)}…` : source;
+  return new Error(`bad pattern /${shown.replaceAll('\n', '\\n')}/: ${why}`);
+}
+
+/** A bound on the work of compiling, read from the text, since compiling can't be stopped halfway. */
+function sizeOf(source: string): number {
+  if (source.length > LIMITS.patternSize) return source.length;
+  let size = 20 + source.length;
+  let copies = 1;
+  for (const [, group, least, most] of source.matchAll(/(\)?)\{(\d{1,4})(?:,(\d{0,4}))?\}/g)) {
+    const count = Math.max(1, Math.min(1000, Number(most || least)));
+    if (group) copies *= count;
+    else size += 2 * count;
+  }
+  const unicodeClasses = source.match(/\\[pP]/g)?.length ?? 0;
+  // Ignoring case in a range beyond ASCII visits each of its characters.
+  const ignoresCase = /\(\?[a-zA-Z]{0,4}i/.test(source);
+  const wideRanges = ignoresCase ? (source.match(/-(?:\\x\{|[\u0600-\uffff])/g)?.length ?? 0) : 0;
+  return size * Math.min(copies, 1000) + unicodeClasses * 200 + wideRanges * 2000;
+}
+
+function compile(source: string, size: number): RE2JS | Error {
+  if (size > LIMITS.patternSize) return rejection(source, 'it is too large; split it, or lower its counts');
+  if (ANY_CHARACTER.test(source)) {
+    return rejection(source, 'write (?s:.) for any character, or [^\\]] for any but a bracket');
+  }
+  try {
+    const expression = RE2JS.compile(source);
+    // Each pattern's automaton would otherwise grow to 8 MB, and the library has no option for that.
+    const { dfa } = expression.re2();
+    dfa.stateBudget = dfa.memBudget = size * AUTOMATON_BYTES_PER_UNIT;
+    return expression;
+  } catch (error) {
+    if (!(error instanceof RE2JSSyntaxException)) throw error;
+    return rejection(source, ADVICE.find(([syntax]) => syntax.test(source))?.[1] ?? error.getDescription());
+  }
+}
+
+const cache = new LRUCache<string, { size: number; compiled: RE2JS | Error }>({
+  maxSize: (3 * REMEMBERED_STEPS) / COMPILE_STEPS_PER_UNIT,
+  sizeCalculation: ({ size }) => size,
+});
+
+function patternFor(source: string, pay?: (size: number) => void): RE2JS {
+  let entry = cache.get(source);
+  const size = entry?.size ?? sizeOf(source);
+  pay?.(Math.min(size, LIMITS.patternSize));
+  if (!entry) {
+    entry = { size, compiled: compile(source, size) };
+    cache.set(source, entry);
+  }
+  if (entry.compiled instanceof Error) throw entry.compiled;
+  return entry.compiled;
+}
+
+/** Throws, with what to write instead, unless the source is an RE2 pattern of a usable size. */
+export function checkPattern(source: string): void {
+  patternFor(source);
+}
+
+/** Whether the pattern is found in the text. It pays for RE2's worst case, which is the same on every replay. */
+export function matches(text: string, source: string): boolean {
+  const pattern = patternFor(source, (size) => spendOnce(source, size * COMPILE_STEPS_PER_UNIT));
+  spend(10 + Math.ceil((source.length + text.length * pattern.programSize()) / 4));
+  return pattern.test(text);
+}
