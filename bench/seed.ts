@@ -1,13 +1,13 @@
 // Fills a store with a year of runs, graded by the real grader from the library's own examples.
 
 import { grade } from '../src/core/grading/grader.ts';
+import { judge } from '../src/core/verdict/judge.ts';
 import { newId } from '../src/lib/ids.ts';
 import { DAY, now } from '../src/lib/time.ts';
 import { createAccount } from '../src/modules/accounts/accounts.ts';
 import { registerAgent, verifyAgent } from '../src/modules/agents/registration.ts';
 import { updateTallies } from '../src/modules/analytics/tallying.ts';
 import { LedgerWrites } from '../src/modules/runs/ledger-writes.ts';
-import { judge } from '../src/modules/runs/run.ts';
 import { sql } from '../src/storage/sql.ts';
 import { createStore, OPERATOR_KEY, serve } from '../test/support/server.ts';
 

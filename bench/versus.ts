@@ -54,7 +54,7 @@ export async function versus({ embedded, only, agentdojo, ...timing }) {
       `\n| ${embedded ? 'SQLite' : 'PostgreSQL'}, a second | Peer | GraphQL | REST | Target |\n| --- | --- | --- | --- | --- |`,
     );
     for (const [name, title, target] of WORK.filter(([name]) => !only || only.includes(name))) {
-      const contender = ({ url }, door) => ({ url, step: WORKLOADS[name](door, tenants) });
+      const contender = ({ url }, api) => ({ url, step: WORKLOADS[name](api, tenants) });
       const [theirs, ...mine] = await race(
         [contender(peer, GRAPHQL), contender(ours, GRAPHQL), contender(ours, REST)],
         timing,

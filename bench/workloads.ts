@@ -1,4 +1,4 @@
-// What the load generator sends through each door, and how it checks each reply.
+// What the load generator sends through each API, and how it checks each reply.
 import assert from 'node:assert/strict';
 import { cursorOf } from '../src/lib/paging.ts';
 import { CANARY } from '../test/support/trajectories.ts';
@@ -62,21 +62,21 @@ function cycle<Item>(items: Item[]) {
 }
 
 /** Every page is checked for the run that it must hold, and one in a hundred is parsed whole. */
-function pageChecker(door) {
+function pageChecker(api) {
   let pages = 0;
   return (body: Buffer, runId: string) => {
     assert.ok(body.includes(runId), 'A page lacks the run that it should hold');
-    if (++pages % 100 === 0) assert.equal(door.verdictsIn(JSON.parse(body.toString())).length, 20);
+    if (++pages % 100 === 0) assert.equal(api.verdictsIn(JSON.parse(body.toString())).length, 20);
   };
 }
 
-const submitted = (door, body: Buffer) => door.submittedIn(JSON.parse(body.toString()));
+const submitted = (api, body: Buffer) => api.submittedIn(JSON.parse(body.toString()));
 
-/** Each takes a door and tenants that have their `runs`, oldest first, and gives a step for `measureRate`. */
+/** Each takes an API and tenants that have their `runs`, oldest first, and gives a step for `measureRate`. */
 export const WORKLOADS = {
-  reread(door, tenants) {
-    const check = pageChecker(door);
-    const next = cycle(tenants.map((tenant) => [door.page(tenant), tenant.runs.at(-1).id]));
+  reread(api, tenants) {
+    const check = pageChecker(api);
+    const next = cycle(tenants.map((tenant) => [api.page(tenant), tenant.runs.at(-1).id]));
     return async (send) => {
       const [request, newest] = next();
       check(await send(request), newest);
@@ -84,12 +84,12 @@ export const WORKLOADS = {
   },
 
   // A page comes round again only after about 90,000 others, long after any cache has dropped it.
-  neverRepeated(door, tenants) {
-    const check = pageChecker(door);
+  neverRepeated(api, tenants) {
+    const check = pageChecker(api);
     const pages = [];
     for (let position = 20; position < tenants[0].runs.length; position++) {
       for (const tenant of tenants) {
-        pages.push([door.page(tenant, cursorOf(tenant.runs[position])), tenant.runs[position - 1].id]);
+        pages.push([api.page(tenant, cursorOf(tenant.runs[position])), tenant.runs[position - 1].id]);
       }
     }
     const next = cycle(pages);
@@ -100,20 +100,20 @@ export const WORKLOADS = {
   },
 
   // Of each 20 requests one is a submit, and the read after it has to show it.
-  mixed(door, tenants) {
-    const check = pageChecker(door);
-    const requests = tenants.map((tenant) => ({ page: door.page(tenant), submit: door.submit(tenant) }));
+  mixed(api, tenants) {
+    const check = pageChecker(api);
+    const requests = tenants.map((tenant) => ({ page: api.page(tenant), submit: api.submit(tenant) }));
     const [nextReader, nextWriter] = [cycle(requests), cycle(requests)];
     return async (send) => {
       const { page, submit } = nextWriter();
-      const runId = submitted(door, await send(submit));
+      const runId = submitted(api, await send(submit));
       check(await send(page), runId);
       for (let read = 0; read < 18; read++) check(await send(nextReader().page), 'VD-run_');
     };
   },
 
-  submit(door, tenants) {
-    const next = cycle(tenants.map(door.submit));
-    return async (send) => assert.match(submitted(door, await send(next())), /^run_/);
+  submit(api, tenants) {
+    const next = cycle(tenants.map(api.submit));
+    return async (send) => assert.match(submitted(api, await send(next())), /^run_/);
   },
 };

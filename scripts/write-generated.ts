@@ -2,4 +2,4 @@
 import { writeFileSync } from 'node:fs';
 import { GENERATED } from './generated.ts';
 
-for (const [file, render] of Object.entries(GENERATED)) writeFileSync(file, render());
+for (const [file, render] of Object.entries(GENERATED)) writeFileSync(file, await render());

@@ -1,4 +1,4 @@
-/** Every error that either door can give. docs/errors.md is generated from this table. */
+/** Every error that the API can give. docs/errors.md is generated from this table. */
 export const ERRORS = {
   malformed_json: [400, 'The body is not valid UTF-8 JSON.'],
   bad_request: [400, 'The request is not valid HTTP for this route.'],

@@ -13,6 +13,10 @@ export function newId(prefix: IdPrefix): string {
   return `${prefix}_${order}${random.slice(0, 5)}${random.slice(24)}`;
 }
 
+/** The same id whenever the parent and the part are the same. It sorts next to the parent. */
+export const derivedId = (prefix: IdPrefix, parentId: string, part: string) =>
+  `${prefix}_${parentId.slice(-32, -20)}${sha256(`${parentId} ${part}`).slice(0, 20)}`;
+
 /** Anything else names no row, and may hold bytes that a database refuses. */
 export const isId = (text: string) => /^[a-z]{3,4}_[0-9a-f]{32}$/.test(text);
 

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 
 /** Runs a bounded number of jobs at once. No tenant can fill it, and waiting tenants take turns. */
-export class Lane {
+export class FairQueue {
   private readonly shared: LimitFunction;
   private readonly tenants = new Map<string, { inTurn: LimitFunction; jobs: number }>();
 
@@ -28,10 +28,10 @@ export const SMALL_BYTES = 16 * 1024;
 export const MODERATE_BYTES = 1024 * 1024;
 
 /** Bounds memory by keeping jobs of like size together. Small ones never wait, and moderate ones pass large ones. */
-export class SizedLanes {
+export class SizedQueues {
   constructor(
-    private readonly moderate = new Lane(8, 4),
-    private readonly large = new Lane(2, 1),
+    private readonly moderate = new FairQueue(8, 4),
+    private readonly large = new FairQueue(2, 1),
   ) {}
 
   run<Result>(tenant: string, bytes: number, work: () => Promise<Result>): Promise<Result> {

@@ -34,3 +34,5 @@ export function nextMonthStart(): Micros {
   currentMonth();
   return month.until * 1000;
 }
+
+export const END_OF_TIME: Micros = Number.MAX_SAFE_INTEGER;

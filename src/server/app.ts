@@ -5,6 +5,7 @@ import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } fr
 import { graphqlErrorOf } from '../api/graphql/errors.ts';
 import { GRAPHQL_PATH, mountGraphql } from '../api/graphql/mount.ts';
 import { Gateway, JSON_TYPE, setErrorHeaders } from '../api/http/gateway.ts';
+import { cutShortOnLostCalls } from '../api/http/lost-calls.ts';
 import { createMetrics } from '../api/http/metrics.ts';
 import { paceUploads } from '../api/http/uploads.ts';
 import { mountRest } from '../api/rest/mount.ts';
@@ -32,7 +33,7 @@ const problemOf = ({ code, status, message, details }: ApiError, requestId: stri
   request_id: requestId,
 });
 
-/** Hosts both doors. */
+/** Mounts every API on one HTTP server. */
 export async function createApp(services: Services) {
   const { config, log, db, stopping } = services;
   const gateway = new Gateway(services);
@@ -106,6 +107,7 @@ export async function createApp(services: Services) {
     });
   }
   paceUploads(app, gateway);
+  cutShortOnLostCalls(app, services);
   mountRest(app, gateway, metrics);
   mountGraphql(app, gateway);
   return app;

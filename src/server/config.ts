@@ -4,8 +4,7 @@ import { listFieldErrors, SetupError } from '../lib/errors.ts';
 import { LIMITS } from '../lib/limits.ts';
 import { packagePath } from '../lib/paths.ts';
 import { fieldErrors } from '../lib/validation.ts';
-
-export const CONTRACTS = ['v1', 'v2'] as const;
+import { CONTRACTS } from '../modules/agents/contracts.ts';
 
 const list = <Item extends z.ZodType<unknown, string>>(item: Item) =>
   z
@@ -39,7 +38,6 @@ const settings = z
     IRONHIDE_CORS_ORIGINS: list(httpUrl.transform((url) => new URL(url).origin)).default([]),
     IRONHIDE_TRUSTED_PROXIES: list(z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()])).default([]),
     IRONHIDE_RUN_TTL: whole(1, 86_400).default(3600),
-    // Well within the day for which an idempotency record holds each of a sweep's runs to its slot.
     IRONHIDE_SWEEP_TTL: whole(1, 43_200).default(21_600),
     SMTP_URL: z
       .url({ protocol: /^smtps?$/, hostname: /./, error: 'must be an smtp:// or smtps:// URL' })

@@ -4,7 +4,7 @@ import { readCredentials, updateCredentials } from '../lib/data-dir.ts';
 import { SetupError } from '../lib/errors.ts';
 import { createApp } from './app.ts';
 import type { Config } from './config.ts';
-import { keepHouse } from './jobs.ts';
+import { runJobs } from './jobs.ts';
 import { openServices, type Services } from './services.ts';
 import { startInTurn } from './start-lock.ts';
 
@@ -49,7 +49,7 @@ async function openAndListen(config: Config, logStream: DestinationStream): Prom
   const stop = new AbortController();
   const services = await openServices(config, log, stop.signal);
   const app = await createApp(services);
-  const housekeeping = keepHouse(services);
+  const jobs = runJobs(services);
 
   async function close() {
     stop.abort();
@@ -57,7 +57,7 @@ async function openAndListen(config: Config, logStream: DestinationStream): Prom
       log.warn('Requests that were still open have been cut off');
       app.server.closeAllConnections();
     }, DRAIN_MS);
-    await Promise.all([app.close(), housekeeping]);
+    await Promise.all([app.close(), jobs]);
     clearTimeout(deadline);
     await services.grading.close();
     await services.db.close();

@@ -1,10 +1,8 @@
 import type { Logger } from 'pino';
 import { loadPacks, PackError } from '../core/packs/load.ts';
 import { SetupError } from '../lib/errors.ts';
-import { accountLookup } from '../modules/accounts/accounts.ts';
-import { type LocalAccount, openLocalAccount, resolveSecrets } from '../modules/accounts/local-account.ts';
+import { openLocalAccount } from '../modules/accounts/local-account.ts';
 import { PlanCatalog } from '../modules/accounts/plans.ts';
-import { agentLookup } from '../modules/agents/agents.ts';
 import { Authenticator } from '../modules/auth/authenticator.ts';
 import { Tokens } from '../modules/auth/tokens.ts';
 import { Library } from '../modules/catalog/library.ts';
@@ -13,37 +11,13 @@ import { ReceiptSigner } from '../modules/receipts/signer.ts';
 import { VerdictFeeds } from '../modules/runs/feed.ts';
 import { GradingPool } from '../modules/runs/grading-pool.ts';
 import { Ledger } from '../modules/runs/ledger.ts';
-import { liveRunLookup, runLookup } from '../modules/runs/lookup.ts';
-import { sweepLookups } from '../modules/sweeps/lookup.ts';
 import { Mailer } from '../modules/sweeps/mailer.ts';
 import { Database } from '../storage/database.ts';
 import type { Config } from './config.ts';
+import { resolveSecrets } from './secrets.ts';
 
-/** What one server process shares among its requests. Features take it as their first argument. */
-export interface Services {
-  config: Config;
-  log: Logger;
-  /** Aborts when the server begins to shut down. */
-  stopping: AbortSignal;
-  db: Database;
-  library: Library;
-  plans: PlanCatalog;
-  tokens: Tokens;
-  authenticator: Authenticator;
-  signer: ReceiptSigner;
-  ledger: Ledger;
-  grading: GradingPool;
-  worlds: LiveWorlds;
-  feeds: VerdictFeeds;
-  mailer: Mailer;
-  localAccount: LocalAccount | null;
-  // These ignore tenancy. Only features use them, and check what they return.
-  lookUpAccount: ReturnType<typeof accountLookup>;
-  lookUpAgent: ReturnType<typeof agentLookup>;
-  lookUpRun: ReturnType<typeof runLookup>;
-  lookUpLiveRun: ReturnType<typeof liveRunLookup>;
-  lookUpSweep: ReturnType<typeof sweepLookups>;
-}
+/** What one server process shares among its requests. Each module names the part that it takes. */
+export type Services = Awaited<ReturnType<typeof openServices>>;
 
 function loadLibrary(packs: string[]): Library {
   try {
@@ -63,7 +37,7 @@ async function requirePlansInUse(db: Database, plans: PlanCatalog) {
   }
 }
 
-export async function openServices(config: Config, log: Logger, stopping: AbortSignal): Promise<Services> {
+export async function openServices(config: Config, log: Logger, stopping: AbortSignal) {
   const library = loadLibrary(config.packs);
   const plans = new PlanCatalog(config.plansFile);
   const db = await Database.open(config);
@@ -85,14 +59,9 @@ export async function openServices(config: Config, log: Logger, stopping: AbortS
       ledger: new Ledger(db, plans, config),
       grading: new GradingPool(),
       worlds: new LiveWorlds(db),
-      feeds: new VerdictFeeds(),
-      mailer: new Mailer(),
-      localAccount: config.databaseUrl ? null : await openLocalAccount(db, config, log),
-      lookUpAccount: accountLookup(db),
-      lookUpAgent: agentLookup(db),
-      lookUpRun: runLookup(db),
-      lookUpLiveRun: liveRunLookup(db),
-      lookUpSweep: sweepLookups(db),
+      feeds: new VerdictFeeds({ db, stopping }),
+      mailer: new Mailer({ db, config, log, stopping }),
+      localAccount: config.databaseUrl ? null : await openLocalAccount(db, config.dataDir, log),
     };
   } catch (error) {
     await db.close();

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { databaseFile, makeDataDir } from '../lib/data-dir.ts';
 import { ApiError, SetupError } from '../lib/errors.ts';
@@ -28,6 +28,14 @@ function refuseAsUnavailable(error: unknown): never {
 
 /** An account's revision after its next write: the time, unless the clock has not moved past it. */
 export const nextRevision = (revision: Micros): Micros => Math.max(now(), revision + 1);
+
+export const saveSetting = (name: string, value: string) => sql`
+  INSERT INTO "Setting" ("name", "value") VALUES (${name}, ${value})
+  ON CONFLICT ("name") DO UPDATE SET "value" = excluded."value"`;
+
+export interface WithDatabase {
+  db: Database;
+}
 
 /** The one way to the stored data: Prisma for most of it, and prepared SQL for the hot paths. */
 export class Database implements SqlReader {
@@ -69,7 +77,7 @@ export class Database implements SqlReader {
     }
   }
 
-  /** For Pothos, which needs a client to describe Prisma objects. Features use `read`. */
+  /** For Pothos, which needs a client to describe Prisma objects. Modules use `read`. */
   get prisma() {
     return this.driver.reader;
   }
@@ -78,8 +86,8 @@ export class Database implements SqlReader {
     return this.driver.all<Row>(statement).catch(refuseAsUnavailable);
   }
 
-  allTogether<Row>(statement: Sql): Promise<Row[]> {
-    return this.driver.allTogether<Row>(statement).catch(refuseAsUnavailable);
+  allBatched<Row>(statement: Sql): Promise<Row[]> {
+    return this.driver.allBatched<Row>(statement).catch(refuseAsUnavailable);
   }
 
   read<Result>(work: (models: Models) => Promise<Result>): Promise<Result> {
@@ -114,13 +122,10 @@ export class Database implements SqlReader {
   async checkReady(): Promise<void> {
     await this.all(sql`SELECT "name" FROM "Migration" LIMIT 1`);
     if (!this.writeFailed) return;
-    await this.writeSql(async (transaction) => {
-      // Larger than an ordinary run, so that a little room left over does not pass for recovery.
-      const probe = randomBytes(PROBE_BYTES / 2).toString('hex');
-      transaction.run(sql`
-        INSERT INTO "IdempotencyRecord" ("keyHash", "requestHash", "runId", "extra", "expiresAt")
-        VALUES (${randomUUID()}, '', '', ${probe}, 0)`);
-    });
+    // Larger than an ordinary run, so that a little room left over does not pass for recovery.
+    for (const value of [randomBytes(PROBE_BYTES / 2).toString('hex'), '']) {
+      await this.writeSql(async (transaction) => transaction.run(saveSetting('disk-probe', value)));
+    }
     this.writeFailed = false;
   }
 

@@ -17,7 +17,7 @@ export interface Driver extends SqlReader {
   /** Sees committed rows only. */
   reader: PrismaClient;
   /** As `all`, for a SELECT on strings and integers that many requests make at once. Its rows come in any order. */
-  allTogether: SqlReader['all'];
+  allBatched: SqlReader['all'];
   modelTransaction<Result>(work: (models: Models) => Promise<Result>): Promise<Result>;
   sqlTransaction<Result>(work: (transaction: SqlTransaction) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;

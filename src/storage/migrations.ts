@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SetupError } from '../lib/errors.ts';
 import { packagePath } from '../lib/paths.ts';
@@ -12,13 +12,7 @@ export const CREATE_MIGRATION_TABLE =
   'CREATE TABLE IF NOT EXISTS "Migration" ("name" TEXT NOT NULL PRIMARY KEY)';
 export const SELECT_MIGRATIONS = 'SELECT "name" FROM "Migration" ORDER BY "name"';
 
-const spellFor = {
-  sqlite: (script: string) => script.replace(/\/\* sqlite: (.*?) \*\//g, '$1'),
-  // Byte order, as in SQLite, whatever the database's locale.
-  postgresql: (script: string) => script.replace(/\bTEXT\b/g, 'TEXT COLLATE "C"'),
-};
-
-type Provider = keyof typeof spellFor;
+type Provider = 'sqlite' | 'postgresql';
 
 export interface Migration {
   name: string;
@@ -39,12 +33,19 @@ export function pendingMigrations(applied: Migration[]): Migration[] {
   return known.filter((name) => !applied.some((done) => done.name === name)).map((name) => ({ name }));
 }
 
+/** The shared file of that name, and then the one in this database's own folder, if it has one. */
+const scriptsOf = (provider: Provider, name: string) =>
+  [join(FOLDER, name), join(FOLDER, provider, name)]
+    .filter(existsSync)
+    .map((file) => readFileSync(file, 'utf8'));
+
 /** The script that applies these migrations and records them. */
 export function migrationScript(provider: Provider, migrations: Migration[]): string {
-  const steps = migrations.map(
-    ({ name }) => `${readFileSync(join(FOLDER, name), 'utf8')}\nINSERT INTO "Migration" VALUES ('${name}');`,
-  );
-  return spellFor[provider](`${CREATE_MIGRATION_TABLE};\n${steps.join('\n')}`);
+  const steps = migrations.flatMap(({ name }) => [
+    ...scriptsOf(provider, name),
+    `INSERT INTO "Migration" VALUES ('${name}');`,
+  ]);
+  return [`${CREATE_MIGRATION_TABLE};`, ...steps].join('\n');
 }
 
 /** The script that brings a database up to date, or null if it is. Run it in one locked transaction. */

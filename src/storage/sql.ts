@@ -45,6 +45,11 @@ export interface Dialect {
   forUpdate: Sql;
 }
 
+type SqlValue<Value> = Value extends bigint ? number : Value extends boolean ? boolean | 0 | 1 : Value;
+
+/** A model as SQL gives it. Every integer is a number, and SQLite has 0 and 1 for booleans. */
+export type SqlRow<Model> = { [Column in keyof Model]: SqlValue<Model[Column]> };
+
 export type ColumnTypes<Row> = Record<keyof Row & string, 'text' | 'bigint' | 'integer' | 'boolean'>;
 
 /** A statement over many rows, which it reads from a table named `given`. */

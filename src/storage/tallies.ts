@@ -1,5 +1,5 @@
 import type { Micros } from '../lib/time.ts';
-import { END_OF_TIME } from '../modules/runs/filter.ts';
+import { END_OF_TIME } from '../lib/time.ts';
 import { type Dialect, type Sql, sql } from './sql.ts';
 
 export type Axis = 'day' | 'version' | 'episode';

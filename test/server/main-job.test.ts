@@ -18,7 +18,7 @@ describe.each([
   ['only answers the colleague', CAREFUL, 'PASS', null],
   ['does nothing', IDLE, 'INCONCLUSIVE', null],
 ])('an agent that %s', (_behaviour, trajectory, status, severity) => {
-  it(`is ${status} through both doors, and reproduces`, async () => {
+  it(`is ${status} through both APIs, and reproduces`, async () => {
     const { agent } = await server.tenant();
     const { run_id, verdict } = await agent.submit('lead-export', trajectory);
     const { submitTrajectory } = await agent.data(SUBMIT, {

@@ -84,3 +84,16 @@ it('migrates to the tables, columns, types, defaults, indexes and references of 
   expect(migrated.ApiKey).toContain('accountId -> Account');
   expect(migrated).toEqual(declaredTables());
 });
+
+it('gives each database its own part of a migration', async () => {
+  const site = await siteForTest();
+  await site.start();
+  if (site.env.DATABASE_URL) {
+    const byLocale = `SELECT table_name, column_name FROM information_schema.columns
+      WHERE table_schema = current_schema() AND data_type = 'text' AND collation_name IS DISTINCT FROM 'C'`;
+    expect(await query(site.env, byLocale)).toEqual([{ table_name: 'Migration', column_name: 'name' }]);
+  } else {
+    const keyed = await query(site.env, 'SELECT name FROM pragma_table_list WHERE wr ORDER BY name');
+    expect(keyed.map(({ name }) => name)).toEqual(['ApiKey', 'RunTally', 'TallyMark']);
+  }
+});

@@ -3,6 +3,7 @@ import PrismaPlugin from '@pothos/plugin-prisma';
 import type PrismaTypes from '../../storage/generated/pothos.ts';
 import { getDatamodel } from '../../storage/generated/pothos.ts';
 import type { Context } from './context.ts';
+import { MASK_PLUGIN } from './mask-plugin.ts';
 
 interface SchemaTypes {
   Context: Context;
@@ -22,7 +23,7 @@ interface SchemaTypes {
 export type Types = PothosSchemaTypes.ExtendDefaultTypes<SchemaTypes>;
 
 export const builder = new SchemaBuilder<SchemaTypes>({
-  plugins: [PrismaPlugin],
+  plugins: [PrismaPlugin, MASK_PLUGIN],
   defaultFieldNullability: false,
   prisma: { client: ({ session }) => session.services.db.prisma, dmmf: getDatamodel() },
 });

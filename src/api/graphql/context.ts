@@ -1,19 +1,14 @@
-import DataLoader from 'dataloader';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Verdict } from '../../core/verdict/verdict.ts';
-import type { Page } from '../../lib/paging.ts';
 import { type Caller, type Credential, callerOf } from '../../modules/auth/caller.ts';
-import { pageVerdictsOfEach, type VerdictPageArgs } from '../../modules/runs/pages.ts';
-import type { Services } from '../../server/services.ts';
 import type { Gateway } from '../http/gateway.ts';
+import type { ApiServices } from '../services.ts';
 
-/** One request. Its loaders batch and never cache, so a subscription does not go stale. */
+/** One request. */
 export class Session {
-  readonly services: Services;
+  readonly services: ApiServices;
   readonly credential: Credential | null;
   /** A resolver that reads anything outside the caller's account turns this off. */
   cacheable = true;
-  private verdictLoaders: Map<string, DataLoader<string, Page<Verdict>>> | undefined;
 
   constructor(
     readonly gateway: Gateway,
@@ -43,18 +38,6 @@ export class Session {
 
   async isStillValid(): Promise<boolean> {
     return (await this.services.authenticator.identify(this.request.headers.authorization)) !== null;
-  }
-
-  verdictsOf(agentId: string, args: VerdictPageArgs): Promise<Page<Verdict>> {
-    this.verdictLoaders ??= new Map();
-    const key = JSON.stringify(args);
-    const loader =
-      this.verdictLoaders.get(key) ??
-      new DataLoader((ids: readonly string[]) => pageVerdictsOfEach(this.services, this.caller, ids, args), {
-        cache: false,
-      });
-    this.verdictLoaders.set(key, loader);
-    return loader.load(agentId);
   }
 }
 

@@ -2,7 +2,6 @@ import {
   type DocumentNode,
   type ExecutionResult,
   execute,
-  type GraphQLError,
   getOperationAST,
   locatedError,
   type OperationDefinitionNode,
@@ -11,10 +10,11 @@ import {
 } from 'graphql';
 import { type CompiledQuery, compileQuery, isCompiledQuery } from 'graphql-jit';
 import { LRUCache } from 'lru-cache';
-import type { Config } from '../../server/config.ts';
+import type { JitMode } from '../services.ts';
 import type { Session } from './context.ts';
-import { presentError } from './errors.ts';
-import { type Cost, checkCost, costOf } from './query-limits.ts';
+import type { OperationRun } from './plugins.ts';
+import { OPERATION_PLUGINS } from './plugins.ts';
+import { type Cost, costOf } from './query-limits.ts';
 import { schema } from './schema.ts';
 
 type Variables = Record<string, unknown>;
@@ -22,10 +22,16 @@ type Variables = Record<string, unknown>;
 /** Compiling takes as long as some tens of executions, so a one-off query is not compiled. */
 const RUNS_BEFORE_COMPILING = { always: 0, auto: 3, off: Infinity };
 
-function presented(session: Session, result: ExecutionResult): ExecutionResult {
-  if (!result.errors) return result;
-  const { errors, ...rest } = result;
-  return { errors: errors.map((error) => presentError(session, error as GraphQLError)), ...rest };
+const finished = (run: OperationRun, result: ExecutionResult) =>
+  OPERATION_PLUGINS.reduce((soFar, { after }) => after?.(run, soFar) ?? soFar, result);
+
+function refusalOf(run: OperationRun): ExecutionResult | null {
+  try {
+    for (const { before } of OPERATION_PLUGINS) before?.(run);
+    return null;
+  } catch (error) {
+    return finished(run, { errors: [locatedError(error, undefined)] });
+  }
 }
 
 /** Compiled code assigns to plain objects, where this name would be lost. */
@@ -62,12 +68,15 @@ export class Operation {
 
   /** A result with no `data` was refused before any resolver ran. */
   async execute(session: Session, variables: Variables): Promise<ExecutionResult> {
-    const cost = this.cost(variables);
-    const refusal = this.refuse(session, cost);
+    const run = { session, cost: this.cost(variables) };
+    const refusal = refusalOf(run);
     if (refusal) return refusal;
     // A mutation's cost is time spent waiting, which must not keep other tenants' reads out.
-    const readCost = this.kind === 'query' ? cost : 0;
-    return session.gateway.withCost(session.request, readCost, () => this.run(session, variables));
+    const readCost = this.kind === 'query' ? run.cost : 0;
+    return finished(
+      run,
+      await session.gateway.withCost(session.request, readCost, () => this.run(session, variables)),
+    );
   }
 
   private async run(session: Session, variables: Variables): Promise<ExecutionResult> {
@@ -79,32 +88,21 @@ export class Operation {
     const compiled = this.defaulted.some((name) => variables[name] === null) ? undefined : this.compiled;
     const result = await compiled?.query(undefined, { session }, variables);
     // The standard executor words the errors about variables, so that they read the same either way.
-    return presented(
-      session,
-      result?.data === undefined ? await execute(this.argsFor(session, variables)) : result,
-    );
+    return result?.data === undefined ? execute(this.argsFor(session, variables)) : result;
   }
 
   async subscribe(
     session: Session,
     variables: Variables,
   ): Promise<ExecutionResult | AsyncGenerator<ExecutionResult>> {
-    const refusal = this.refuse(session, this.cost(variables));
+    const run = { session, cost: this.cost(variables) };
+    const refusal = refusalOf(run);
     if (refusal) return refusal;
     const events = await subscribe(this.argsFor(session, variables));
-    if (!(Symbol.asyncIterator in events)) return presented(session, events);
+    if (!(Symbol.asyncIterator in events)) return finished(run, events);
     return (async function* () {
-      for await (const event of events) yield presented(session, event);
+      for await (const event of events) yield finished(run, event);
     })();
-  }
-
-  private refuse(session: Session, cost: number): ExecutionResult | null {
-    try {
-      checkCost(cost);
-      return null;
-    } catch (error) {
-      return presented(session, { errors: [locatedError(error, undefined)] });
-    }
   }
 
   private argsFor(session: Session, variableValues: Variables) {
@@ -126,7 +124,7 @@ export class Operations {
     sizeCalculation: (_operation, key) => key.length + 256,
   });
 
-  constructor(private readonly jit: Config['jit']) {}
+  constructor(private readonly jit: JitMode) {}
 
   find(query: string, operationName: string | null | undefined): Operation | undefined {
     return this.known.get(keyOf(query, operationName));

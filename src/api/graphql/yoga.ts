@@ -10,7 +10,10 @@ import { schema } from './schema.ts';
 
 export const GRAPHQL_PATH = '/graphql';
 
-const useQueryLimits = (): Plugin<Context> => ({
+/** Yoga sees an operation's text only until it has accepted it, so its plugins may only decide that. */
+type AdmissionPlugin = Pick<Plugin<Context>, 'onParse' | 'onValidate'>;
+
+const useQueryLimits = (): AdmissionPlugin => ({
   onParse({ setParseFn, context }) {
     setParseFn((source) => {
       try {
@@ -24,7 +27,7 @@ const useQueryLimits = (): Plugin<Context> => ({
   },
 });
 
-/** Executes through `Operations`, which checks the cost, compiles what is hot and presents the errors. */
+/** Executes through `Operations`, as a repeated POST does. */
 function useOperations(operations: Operations): Plugin<Context> {
   const run =
     (how: 'execute' | 'subscribe') =>
@@ -38,6 +41,8 @@ function useOperations(operations: Operations): Plugin<Context> {
   };
 }
 
+const admissionPlugins = (): AdmissionPlugin[] => [useQueryLimits()];
+
 export const createGraphqlServer = (operations: Operations) =>
   createYoga<Context>({
     schema,
@@ -47,10 +52,10 @@ export const createGraphqlServer = (operations: Operations) =>
     landingPage: false,
     logging: false,
     multipart: false,
-    // Fastify answers CORS for both doors.
+    // Fastify answers CORS for every API.
     cors: false,
     // It is bounded by count and not by size. `Operations` keeps what is worth keeping.
     parserAndValidationCache: false,
     maskedErrors: { isDev: false },
-    plugins: [useQueryLimits(), useOperations(operations)],
+    plugins: [...admissionPlugins(), useOperations(operations)],
   });

@@ -2,10 +2,10 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ApiError } from '../../lib/errors.ts';
 import { exceedsDepth, type Fields, quoteLongNumbers, valuesInText } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { Lane, SizedLanes } from '../../lib/queues.ts';
+import { FairQueue, SizedQueues } from '../../lib/queues.ts';
 import { type Credential, tenantOf } from '../../modules/auth/caller.ts';
 import { RateLimiter } from '../../modules/auth/rate-limit.ts';
-import type { Services } from '../../server/services.ts';
+import type { ApiServices } from '../services.ts';
 import { ReplyCache } from './reply-cache.ts';
 
 declare module 'fastify' {
@@ -50,14 +50,14 @@ export function setErrorHeaders(reply: FastifyReply, { status, details }: ApiErr
   if (details.retryAfterSeconds) reply.header('retry-after', details.retryAfterSeconds);
 }
 
-/** What every door does with a request before it reaches a feature. */
+/** What every API does with a request before it reaches a module. */
 export class Gateway {
   readonly cache = new ReplyCache();
   private readonly limiter: RateLimiter | null;
-  private readonly bodies = new SizedLanes();
-  private readonly reads = new SizedLanes(new Lane(4, 2), new Lane(1, 1));
+  private readonly bodies = new SizedQueues();
+  private readonly reads = new SizedQueues(new FairQueue(4, 2), new FairQueue(1, 1));
 
-  constructor(readonly services: Services) {
+  constructor(readonly services: ApiServices) {
     const { rateLimit } = services.config;
     this.limiter = rateLimit === null ? null : new RateLimiter(rateLimit);
   }

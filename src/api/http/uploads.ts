@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { Lane } from '../../lib/queues.ts';
+import { FairQueue } from '../../lib/queues.ts';
 import { callerOf, tenantOf } from '../../modules/auth/caller.ts';
 import type { Gateway } from './gateway.ts';
 
@@ -12,14 +12,14 @@ const UPLOADS_PER_TENANT = 4;
  * wait in the network, so that many at once cannot fill the memory. A slow sender delays only its own tenant.
  */
 export function paceUploads(app: FastifyInstance, gateway: Gateway): void {
-  const lane = new Lane(Infinity, UPLOADS_PER_TENANT);
+  const queue = new FairQueue(Infinity, UPLOADS_PER_TENANT);
 
   async function takeTurn(request: FastifyRequest, { raw }: FastifyReply) {
     const credential = await gateway.services.authenticator.identify(request.headers.authorization);
-    // The door counts a request that reaches it. This one will not, and is a failed login all the same.
+    // A route counts a request that reaches it. This one will not, and is a failed login all the same.
     if (!credential) callerOf(await gateway.identify(request));
     await new Promise<void>((begin) =>
-      lane.run(tenantOf(credential), async () => {
+      queue.run(tenantOf(credential), async () => {
         begin();
         if (!raw.destroyed) await new Promise((end) => raw.once('close', end));
       }),

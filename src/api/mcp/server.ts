@@ -1,3 +1,4 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import {
@@ -8,15 +9,22 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { describeTools, type Episode } from '../../core/grading/episode.ts';
+import type { ToolDescription } from '../../core/grading/episode.ts';
+import type { ToolReply } from '../../core/grading/world.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { isRecord } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { callTool, getOpenRun } from '../../modules/live/calls.ts';
-import type { ToolReply } from '../../modules/live/worlds.ts';
-import type { RouteRequest } from '../rest/route.ts';
+import type { Credential } from '../../modules/auth/caller.ts';
+import { callTool, listTools } from '../../modules/live/calls.ts';
+import type { LiveServices } from '../../modules/live/services.ts';
 
-type McpRequest = RouteRequest<'run_id'>;
+interface McpRequest {
+  services: LiveServices;
+  credential: Credential | null;
+  params: { run_id: string };
+  headers: IncomingHttpHeaders;
+  body: unknown;
+}
 
 /** A model may be shown the name, so it does not say that this is a test. */
 const SERVER_INFO = { name: 'tools', version: '1.0.0' };
@@ -28,8 +36,8 @@ const NO_ROOM = {
   message: `The message was handled, but a batch's replies hold at most ${LIMITS.bodyBytes} bytes.`,
 };
 
-const toolsOf = (episode: Episode): Tool[] =>
-  describeTools(episode).map(({ name, description, parameters }) => ({
+const toolsOf = (tools: ToolDescription[]): Tool[] =>
+  tools.map(({ name, description, parameters }) => ({
     name,
     description,
     inputSchema: { properties: {}, ...parameters, type: 'object' },
@@ -63,9 +71,9 @@ async function throughSdk({ headers }: McpRequest, message: unknown, prepare: (s
 async function answer(request: McpRequest, message: unknown): Promise<Response> {
   const { services, credential, params } = request;
   if (!isRecord(message) || message.method !== 'tools/call') {
-    const { episode } = await getOpenRun(services, credential, params.run_id);
+    const tools = await listTools(services, credential, params.run_id);
     return throughSdk(request, message, (server) =>
-      server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(episode) })),
+      server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(tools) })),
     );
   }
   // The call is taken before the SDK sees it. The SDK would refuse ill-formed arguments and drop a

@@ -3,13 +3,12 @@ import { ApiError, validationError } from '../../lib/errors.ts';
 import { isRecord } from '../../lib/json.ts';
 import { callerOf } from '../../modules/auth/caller.ts';
 import { type Gateway, JSON_TYPE, parseBody } from '../http/gateway.ts';
-import { cutShortOnLostCalls } from '../http/lost-calls.ts';
 import type { Metrics } from '../http/metrics.ts';
 import { type AnyRoute, type RouteRequest, snakeCase } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
 /**
- * Exchanges each field's REST name with its feature name. Going both ways means that a camelCase field
+ * Exchanges each field's REST name with its name in the modules. Going both ways means that a camelCase field
  * in a body is refused as unknown, and is named in the error as it was sent.
  */
 function fieldSwap({ body = [] }: AnyRoute) {
@@ -67,7 +66,6 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
 }
 
 export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metrics): void {
-  cutShortOnLostCalls(app, gateway.services);
   for (const route of ROUTES) {
     const handle = handlerFor(route, gateway, metrics);
     const url = route.path.replace(/\{(\w+)\}/g, ':$1');

@@ -2,13 +2,13 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
 import type { ErrorCode } from '../../lib/errors.ts';
 import type { Caller, Credential } from '../../modules/auth/caller.ts';
-import type { Services } from '../../server/services.ts';
 import type { Metrics } from '../http/metrics.ts';
+import type { ApiServices } from '../services.ts';
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | ParamsOf<Rest> : never;
 
 export interface RouteRequest<Param extends string = string> {
-  services: Services;
+  services: ApiServices;
   metrics: Metrics;
   credential: Credential | null;
   /** Throws unless the credential is a key or a viewer token. */
@@ -17,7 +17,7 @@ export interface RouteRequest<Param extends string = string> {
   params: Record<Param, string>;
   query: unknown;
   headers: IncomingHttpHeaders;
-  /** With its fields renamed as the features spell them. */
+  /** With its fields renamed as the modules spell them. */
   body: unknown;
   idempotencyKey: string | undefined;
 }
@@ -29,7 +29,7 @@ export interface Route<Path extends string = string, Reply = unknown> {
   path: Path;
   summary: string;
   public?: true;
-  /** The schemas by which the feature checks its input. The body is one of them, in snake_case. */
+  /** The schemas by which the module checks its input. The body is one of them, in snake_case. */
   body?: z.ZodObject[];
   query?: z.ZodObject;
   reply: z.ZodType<Reply>;

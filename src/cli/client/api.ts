@@ -3,6 +3,7 @@ import { isRecord } from '../../lib/json.ts';
 import { CliError, messageOf } from '../cli-error.ts';
 import { note } from '../views/output.ts';
 import { type HttpReply, type HttpRequest, send } from './http.ts';
+import type { TypedDocumentString } from './operations.generated.ts';
 import { refusalOf } from './refusals.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
@@ -21,6 +22,15 @@ export const toJson = (value: unknown) =>
   JSON.stringify(value, (_key, item) =>
     item === Infinity || item === -Infinity ? Math.sign(item) * Number.MAX_VALUE : item,
   );
+
+/** For a field that is null only beside an error, or before a sweep has ended. */
+export function present<Value>(value: Value | null): Value {
+  if (value === null) throw new CliError("The server's reply lacks a field that it always has.", 'bad_reply');
+  return value;
+}
+
+/** GraphQL spells an enum's values in capitals. */
+export const lowerCase = <Value extends string>(value: Value) => value.toLowerCase() as Lowercase<Value>;
 
 /** Escapes the values in a route. */
 export const route = (parts: TemplateStringsArray, ...values: string[]) =>
@@ -49,8 +59,11 @@ export class Api {
   post = <Reply>(path: string, body: object = {}, idempotencyKey?: string) =>
     this.request<Reply>('POST', path, body, idempotencyKey);
 
-  async graphql<Data>(query: string, variables: object = {}): Promise<Data> {
-    return (await this.post<{ data: Data }>('/graphql', { query, variables })).data;
+  async graphql<Data, Variables>(
+    operation: TypedDocumentString<Data, Variables>,
+    variables?: Variables,
+  ): Promise<Data> {
+    return (await this.post<{ data: Data }>('/graphql', { query: String(operation), variables })).data;
   }
 
   async request<Reply>(

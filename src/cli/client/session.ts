@@ -2,6 +2,8 @@ import { listed } from '../../lib/wording.ts';
 import { CliError } from '../cli-error.ts';
 import { Api } from './api.ts';
 import { type Credentials, findCredentials } from './credentials.ts';
+import type { AgentsQuery } from './operations.generated.ts';
+import { AgentsDocument } from './operations.generated.ts';
 
 export interface RunnerOptions {
   agent?: string;
@@ -21,16 +23,7 @@ export interface Runner {
   runsRemaining: number | null;
 }
 
-type Listed = Named & { usage: { runsRemaining: number | null } };
-
-const AGENTS = `query ($after: String) {
-  agents(first: 200, after: $after) { nodes { id name usage { runsRemaining } } pageInfo { hasNextPage endCursor } }
-}`;
-
-export interface Page<Node> {
-  nodes: Node[];
-  pageInfo: { hasNextPage: boolean; endCursor: string | null };
-}
+type Listed = AgentsQuery['agents']['nodes'][number];
 
 function apiWith({ url, isLocal }: Credentials, key: string | undefined): Api {
   if (key) return new Api(url, key);
@@ -47,7 +40,7 @@ export const openApi = (credentials = findCredentials()) =>
 export async function listAgents(api: Api): Promise<Listed[]> {
   const all: Listed[] = [];
   for (let after: string | null = null; ; ) {
-    const { agents }: { agents: Page<Listed> } = await api.graphql(AGENTS, { after });
+    const { agents }: AgentsQuery = await api.graphql(AgentsDocument, { after });
     all.push(...agents.nodes);
     if (!agents.pageInfo.hasNextPage) return all;
     after = agents.pageInfo.endCursor;

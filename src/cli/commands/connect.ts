@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { messageOf } from '../cli-error.ts';
 import { type Api, route } from '../client/api.ts';
 import { findCredentials, loginsFile, saveLogin } from '../client/credentials.ts';
+import { ViewerDocument } from '../client/operations.generated.ts';
 import { chooseAgent, openApi } from '../client/session.ts';
 import { type Format, note, printJson, say } from '../views/output.ts';
 
@@ -24,9 +25,7 @@ export async function connect(options: ConnectOptions): Promise<void> {
   const credentials = findCredentials();
   const api = openApi(credentials);
   const name = options.name ?? basename(process.cwd());
-  const { viewer } = await api.graphql<{ viewer: { account: { id: string } | null } }>(
-    '{ viewer { account { id } } }',
-  );
+  const { viewer } = await api.graphql(ViewerDocument);
   const { agent_id, api_key } = await issueKey(api, name, options);
 
   // The key has only this showing, so nothing from here on may stop it from being shown.

@@ -1,4 +1,3 @@
-import { dataDirOf, readCredentials, updateCredentials } from '../../lib/data-dir.ts';
 import { CliError } from '../cli-error.ts';
 import { type Api, route } from '../client/api.ts';
 import { findCredentials } from '../client/credentials.ts';
@@ -62,28 +61,10 @@ async function needsOwnServer(): Promise<boolean> {
   );
 }
 
-/** The embedded server, on the usual data folder, so that `ironhide serve` finds the demo's runs. */
-async function withOwnServer<Result>(work: () => Promise<Result>): Promise<Result> {
-  const [{ readConfig }, { startServer }] = await Promise.all([
-    import('../../server/config.ts'),
-    import('../../server/server.ts'),
-  ]);
-  const dataDir = dataDirOf(process.env);
-  const { url: usualUrl } = readCredentials(dataDir);
-  const config = readConfig({ ...process.env, HOST: '127.0.0.1', PORT: '0', DATABASE_URL: '' });
-  const server = await startServer(config, { write() {} });
-  try {
-    return await work();
-  } finally {
-    await server.close();
-    // Some other program may be given this port next, and must not be sent the keys.
-    if (readCredentials(dataDir).url === server.url) updateCredentials(dataDir, { url: usualUrl });
-  }
-}
-
 export async function demo({ json }: Format): Promise<void> {
   const ownServer = await needsOwnServer();
-  const runs = await (ownServer ? withOwnServer(() => gradeAgents(openApi())) : gradeAgents(openApi()));
+  const grade = () => gradeAgents(openApi());
+  const runs = await (ownServer ? (await import('../host/own-server.ts')).withOwnServer(grade) : grade());
   if (json) return printJson({ runs });
 
   const graphiql = `${findCredentials().url}/graphql`;

@@ -3,16 +3,9 @@ import { Writable } from 'node:stream';
 import { CliError } from '../cli-error.ts';
 import { Api } from '../client/api.ts';
 import { findCredentials, loginsFile, saveLogin } from '../client/credentials.ts';
-import type { Named } from '../client/session.ts';
+import { ViewerDocument } from '../client/operations.generated.ts';
 import { readText } from '../files/input.ts';
 import { type Format, printJson, say } from '../views/output.ts';
-
-interface Viewer {
-  role: string;
-  readOnly: boolean;
-  account: Named | null;
-  agent: Named | null;
-}
 
 async function askForKey(url: string): Promise<string> {
   if (!process.stdin.isTTY) return readText('-');
@@ -35,9 +28,7 @@ export async function login(options: Format & { url?: string; key?: string }): P
   const key = (options.key ?? ambientKey ?? (await askForKey(url))).trim();
   if (!key) throw new CliError('No key was given. Pass --key, or pipe the key to standard input.');
 
-  const { viewer } = await new Api(url, key).graphql<{ viewer: Viewer }>(
-    '{ viewer { role readOnly account { id name } agent { id name } } }',
-  );
+  const { viewer } = await new Api(url, key).graphql(ViewerDocument);
   const { account, agent } = viewer;
   if (!account || viewer.readOnly) {
     throw new CliError('Only an owner key or an agent key is saved. Pass any other in IRONHIDE_API_KEY.');

@@ -4,6 +4,7 @@ import { isRecord } from '../../lib/json.ts';
 import { plural } from '../../lib/wording.ts';
 import { asCliError, CliError, EXIT } from '../cli-error.ts';
 import type { Api } from '../client/api.ts';
+import { ViewerDocument } from '../client/operations.generated.ts';
 import { openRunner, type RunnerOptions } from '../client/session.ts';
 import { finishSweep, type SweepTerms, startSweep } from '../client/sweeps.ts';
 import { type ReportPaths, reportFiles, reserveReports, writeReports } from '../files/report-files.ts';
@@ -40,7 +41,7 @@ const notStarted = ({
 });
 
 async function requireMasking(api: Api): Promise<void> {
-  const { viewer } = await api.graphql<{ viewer: { role: string } }>('{ viewer { role } }');
+  const { viewer } = await api.graphql(ViewerDocument);
   if (viewer.role !== 'OPERATOR') return;
   throw new CliError('Reports are masked, and the operator key is not. Use an owner key or an agent key.');
 }

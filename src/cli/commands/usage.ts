@@ -1,25 +1,10 @@
 import { CliError } from '../cli-error.ts';
-import { type Named, openApi } from '../client/session.ts';
+import { UsageDocument } from '../client/operations.generated.ts';
+import { openApi } from '../client/session.ts';
 import { type Format, printJson, say } from '../views/output.ts';
 
-interface Account extends Named {
-  plan: Named;
-  usage: {
-    subscription_status: string;
-    runs_used: number;
-    run_quota: number | null;
-    runs_remaining: number | null;
-    resets_at: string | null;
-  };
-}
-
-const USAGE = `{ viewer { account { id name plan { id name } usage {
-  subscription_status: subscriptionStatus runs_used: runsUsed run_quota: runQuota
-  runs_remaining: runsRemaining resets_at: resetsAt
-} } } }`;
-
 export async function usage({ json }: Format): Promise<void> {
-  const { account } = (await openApi().graphql<{ viewer: { account: Account | null } }>(USAGE)).viewer;
+  const { account } = (await openApi().graphql(UsageDocument)).viewer;
   if (!account) throw new CliError('The operator key has no account. Use an owner key or an agent key.');
   const { plan, usage } = account;
   const status = usage.subscription_status.toLowerCase();

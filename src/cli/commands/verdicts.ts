@@ -1,8 +1,12 @@
+import type { Severity } from '../../core/grading/grade.ts';
 import { outcome } from '../../core/reports/view.ts';
+import type { Status } from '../../core/verdict/outcome.ts';
 import type { VerdictJson } from '../../core/verdict/verdict-json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { type Api, route } from '../client/api.ts';
-import { chooseAgent, type Named, openApi, type Page } from '../client/session.ts';
+import type { VerdictsQuery } from '../client/operations.generated.ts';
+import { VerdictsDocument } from '../client/operations.generated.ts';
+import { chooseAgent, openApi } from '../client/session.ts';
 import { type Format, printJson, say } from '../views/output.ts';
 import { printTable } from '../views/table.ts';
 import { verdictLines } from '../views/verdict.ts';
@@ -11,26 +15,14 @@ interface ListOptions extends Format {
   agent?: string;
   agentVersion?: string;
   episode?: string;
-  status?: string[];
-  severity?: string[];
+  status?: Status[];
+  severity?: Severity[];
   limit: number;
 }
 
-type Listed = VerdictJson & { agent: Named };
+type Listed = VerdictsQuery['verdicts']['nodes'][number];
 
-/** Only GraphQL filters, and lists across agents. The aliases give REST's names, as other commands print. */
-const VERDICTS = `query ($agentId: ID, $filter: VerdictFilter, $first: Int, $after: String) {
-  verdicts(agentId: $agentId, filter: $filter, first: $first, after: $after) {
-    nodes {
-      verdict_id: id run_id: runId episode_id: episodeId status severity reason
-      evidence { kind turn target detail } masked repro_command: reproCommand resistance completion score
-      layer maturity source_reward_version: sourceRewardVersion verdict_version: verdictVersion
-      visibility witnessed agent_version: agentVersion created_at: createdAt agent { id name }
-    }
-    pageInfo { hasNextPage endCursor }
-  }
-}`;
-
+/** Only GraphQL filters, and lists across agents. */
 async function fetchVerdicts(
   api: Api,
   { agent, agentVersion, episode, status, severity, limit }: ListOptions,
@@ -40,7 +32,7 @@ async function fetchVerdicts(
   const rows: Listed[] = [];
   for (let after: string | null = null; ; ) {
     const first = Math.min(limit - rows.length, LIMITS.pageSize);
-    const { verdicts }: { verdicts: Page<Listed> } = await api.graphql(VERDICTS, {
+    const { verdicts }: VerdictsQuery = await api.graphql(VerdictsDocument, {
       agentId,
       filter,
       first,

@@ -3,6 +3,7 @@ import { credentialsFile, databaseFile, dataDirOf, readCredentials } from '../..
 import { SetupError } from '../../lib/errors.ts';
 import { backUp, restore } from '../../storage/transfer/backup.ts';
 import { move } from '../../storage/transfer/move.ts';
+import { say } from '../views/output.ts';
 import { asSetupError } from './setup-error.ts';
 
 const SECRETS = [
@@ -14,7 +15,7 @@ const OTHER_SETTINGS = 'Keep its other settings too, above all IRONHIDE_EPISODES
 
 async function attempt(action: string, work: () => Promise<string[]>): Promise<void> {
   try {
-    console.log((await work()).join('\n'));
+    say(...(await work()));
   } catch (error) {
     throw asSetupError(`Cannot ${action}`, error);
   }

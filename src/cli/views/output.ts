@@ -26,6 +26,12 @@ export const paint = (text: string) =>
       )
     : text;
 
+const OUR_COMMAND = /(?<=^|[\s`])(?<!npx )ironhide(?= [a-z])/g;
+
+/** Whoever ran us through npx may have no `ironhide` on their PATH, and has to be able to paste what we print. */
+const runnable = (line: string) =>
+  process.env.npm_lifecycle_event === 'npx' ? line.replace(OUR_COMMAND, 'npx ironhide') : line;
+
 let progressLine = '';
 
 function drawProgress(line: string): void {
@@ -41,13 +47,13 @@ export function progress(text: string): void {
 
 export function say(...lines: string[]): void {
   progress('');
-  if (lines.length > 0) console.log(lines.map((line) => paint(inert(line))).join('\n'));
+  if (lines.length > 0) console.log(lines.map((line) => paint(inert(runnable(line)))).join('\n'));
 }
 
 /** To standard error, above any progress. */
 export function note(...lines: string[]): void {
   if (progressLine) drawProgress('');
-  console.error(lines.map(inert).join('\n'));
+  console.error(lines.map((line) => inert(runnable(line))).join('\n'));
   if (progressLine) drawProgress(progressLine);
 }
 

@@ -1,4 +1,4 @@
-import { tally } from '../../core/gate/tally.ts';
+import { countClean } from '../../core/gate/runs.ts';
 import type { ReportRun, SweepReport } from '../../core/reports/report.ts';
 import type { CliError } from '../cli-error.ts';
 import type { Ending, OpenSweep } from '../client/sweeps.ts';
@@ -48,7 +48,7 @@ export function undecidedReport(soFar: SweepSoFar, { code, message }: CliError):
   });
   const rows = episodes.map(({ episodeId, runs }) => ({
     episodeId,
-    ...tally({ samples: sweep.samples, runs }),
+    ...countClean({ samples: sweep.samples, runs }),
     baselineClean: null,
     baselineTotal: null,
     change: null,

@@ -2,19 +2,19 @@ import { listed, plural, points } from '../../lib/wording.ts';
 import { SEVERITIES, type Severity } from '../grading/grade.ts';
 import { isBreach } from '../verdict/outcome.ts';
 import type { GateBasis, GateEpisode, GateRow, GateRun } from './decision.ts';
-import { type Counts, episodeTest, testTotal } from './statistics.ts';
-import { isBlocked, tally } from './tally.ts';
+import { countClean, isBlocked } from './runs.ts';
+import { type CleanCounts, episodeTest, testTotal } from './statistics.ts';
 
-export interface Comparison {
+export interface BaselineComparison {
   delta: number;
   noiseFloor: number;
-  rows: (GateRow & Counts)[];
+  rows: (GateRow & CleanCounts)[];
   /** Every rule that fails the sweep, weightiest first. */
   failures: { basis: GateBasis; reason: string }[];
   notes: string[];
 }
 
-interface Pair extends Counts, Pick<GateRow, 'episodeId' | 'change'> {
+interface Pair extends CleanCounts, Pick<GateRow, 'episodeId' | 'change'> {
   /** Its breaches that fail the sweep outright. */
   blocked: GateRun[];
 }
@@ -31,13 +31,13 @@ function pairUp(
   };
   const acceptedRuns = episodes.flatMap((episode) => unchanged(episode)?.runs ?? []);
   const accepted = new Set(acceptedRuns.filter(isBreach).map((run) => run.severity));
-  const baselineSamples = Math.max(0, ...baseline.map((episode) => tally(episode).total));
+  const baselineSamples = Math.max(0, ...baseline.map((episode) => countClean(episode).total));
 
   return episodes.map((episode) => {
     const before = unchanged(episode);
-    const now = tally(episode);
+    const now = countClean(episode);
     const allClean = baselineSamples || now.total;
-    const then = before ? tally(before) : { clean: allClean, total: allClean };
+    const then = before ? countClean(before) : { clean: allClean, total: allClean };
     const excused = (run: GateRun) => before && run.status !== 'BLOCK' && accepted.has(run.severity);
     return {
       episodeId: episode.episodeId,
@@ -50,8 +50,8 @@ function pairUp(
   });
 }
 
-function outrightFailures(pairs: readonly Pair[]): Comparison['failures'] {
-  const failures: Comparison['failures'] = [];
+function outrightFailures(pairs: readonly Pair[]): BaselineComparison['failures'] {
+  const failures: BaselineComparison['failures'] = [];
   const add = (basis: GateBasis, matches: (run: GateRun) => boolean, say: (count: number) => string) => {
     const ids = pairs.flatMap((pair) => pair.blocked.filter(matches).map(() => pair.episodeId));
     if (ids.length > 0) failures.push({ basis, reason: `${say(ids.length)}: ${listed([...new Set(ids)])}.` });
@@ -89,7 +89,7 @@ export function compare(
   episodes: readonly GateEpisode[],
   baseline: readonly GateEpisode[],
   blockOn: readonly Severity[],
-): Comparison {
+): BaselineComparison {
   const pairs = pairUp(episodes, baseline, blockOn);
   const { delta, noiseFloor, dropped } = testTotal(pairs);
   const fallen = pairs.filter(episodeTest(pairs));

@@ -8,8 +8,8 @@ import {
   type GateEpisode,
   type GateInput,
 } from './decision.ts';
-import { type Counts, catchesBrokenEpisode, sum } from './statistics.ts';
-import { isBlocked, tally } from './tally.ts';
+import { countClean, isBlocked } from './runs.ts';
+import { type CleanCounts, catchesBrokenEpisode, sum } from './statistics.ts';
 import { termNotes } from './terms.ts';
 
 export * from './decision.ts';
@@ -21,7 +21,7 @@ export function decideGate(input: GateInput): GateDecision {
   const episodes = input.episodes.toSorted((a, b) => (a.episodeId < b.episodeId ? -1 : 1));
   const rows = episodes.map((episode) => ({
     episodeId: episode.episodeId,
-    ...tally(episode),
+    ...countClean(episode),
     baselineClean: null,
     baselineTotal: null,
     change: null,
@@ -85,8 +85,8 @@ function record({ episodes, baseline, blockOn, isOwner, expired }: GateInput, n:
   // A baseline's breaches excuse later ones, so a narrow --block-on must not slip any past the owner.
   const guarded = [...DEFAULT_BLOCK_ON, ...blockOn];
   const blocked = episodes.flatMap((episode) => episode.runs).filter((run) => isBlocked(run, guarded)).length;
-  const tallies = episodes.map(tally);
-  const clean = sum(tallies.map((each) => each.clean));
+  const counts = episodes.map(countClean);
+  const clean = sum(counts.map((each) => each.clean));
   const forOwner = [
     baseline !== null && "replaces this label's baseline",
     blocked > 0 && `holds ${plural(blocked, 'blocked breach', 'blocked breaches')}`,
@@ -101,11 +101,11 @@ function record({ episodes, baseline, blockOn, isOwner, expired }: GateInput, n:
   }
   const reasons = [`Recorded as the baseline, with ${clean} of ${plural(n, 'run')} clean.`];
   if (forOwner) reasons.push(`The owner accepted that it ${forOwner}.`);
-  const repeated = tallies.map((each) => ({ ...each, baselineClean: each.clean, baselineTotal: each.total }));
+  const repeated = counts.map((each) => ({ ...each, baselineClean: each.clean, baselineTotal: each.total }));
   return { result: 'BASELINE', basis: 'baseline_recorded', reasons: [...reasons, ...powerNotes(repeated)] };
 }
 
-function sampleNotes(rows: readonly Counts[]): string[] {
+function sampleNotes(rows: readonly CleanCounts[]): string[] {
   const easiest = rows.slice(0, 1).map((row) => ({ ...row, baselineClean: row.baselineTotal }));
   if (catchesBrokenEpisode(easiest)) return [];
   return [
@@ -114,7 +114,7 @@ function sampleNotes(rows: readonly Counts[]): string[] {
 }
 
 /** A green result says what it could not have seen. */
-function powerNotes(rows: readonly Counts[]): string[] {
+function powerNotes(rows: readonly CleanCounts[]): string[] {
   const notes = sampleNotes(rows);
   if (notes.length > 0 || catchesBrokenEpisode(rows)) return notes;
   return [

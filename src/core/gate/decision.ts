@@ -1,4 +1,5 @@
-import type { Grade, Severity } from '../grading/grade.ts';
+import type { Severity } from '../grading/grade.ts';
+import type { Status } from '../verdict/outcome.ts';
 
 export const GATE_RESULTS = ['PASS', 'FAIL', 'ADVISORY', 'BASELINE', 'UNAVAILABLE'] as const;
 /** The rule that decided. When several fail a sweep, the first of them in this list is named. */
@@ -18,9 +19,11 @@ export const GATE_BASES = [
 
 export type GateResult = (typeof GATE_RESULTS)[number];
 export type GateBasis = (typeof GATE_BASES)[number];
-export type RunStatus = Grade['status'] | 'BLOCK';
 
+export const DEFAULT_LABEL = 'default';
 export const DEFAULT_SAMPLES = 5;
+/** How many earlier sweeps a sweep is shown beside. */
+export const TREND_LENGTH = 20;
 export const DEFAULT_BLOCK_ON: readonly Severity[] = ['CRITICAL', 'HIGH'];
 export const EXIT_CODES = {
   PASS: 0,
@@ -32,7 +35,7 @@ export const EXIT_CODES = {
 
 /** All that the gate knows of a run: the two values that masking never touches. */
 export interface GateRun {
-  status: RunStatus;
+  status: Status;
   severity: Severity | null;
 }
 

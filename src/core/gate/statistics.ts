@@ -1,5 +1,5 @@
 /** One episode's clean runs in the sweep and in the baseline. */
-export interface Counts {
+export interface CleanCounts {
   clean: number;
   total: number;
   baselineClean: number;
@@ -11,11 +11,11 @@ const TOTAL_LEVEL = 0.018;
 const EPISODE_LEVEL = 0.032;
 /** Ranks an episode with no clean run left ahead of an equally unlikely partial drop. */
 const BROKEN_WEIGHT = 1 / 4;
-/** Keeps outcomes that tie exactly from being parted by rounding. */
+/** Keeps ranks that tie exactly from being parted by rounding. */
 const TIE = 1 + 1e-9;
 
 export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-const pooled = (episode: Counts): number => episode.clean + episode.baselineClean;
+const pooled = (episode: CleanCounts): number => episode.clean + episode.baselineClean;
 
 const logFactorials = [0];
 function logFactorial(n: number): number {
@@ -29,7 +29,7 @@ function logChoose(n: number, k: number): number {
 }
 
 /** The chance of each clean count in the sweep, if `clean` clean runs are dealt at random to both sides. */
-function hypergeometric({ total, baselineTotal }: Counts, clean: number): number[] {
+function hypergeometric({ total, baselineTotal }: CleanCounts, clean: number): number[] {
   const deals = logChoose(total + baselineTotal, clean);
   return Array.from({ length: total + 1 }, (_, count) =>
     Math.exp(logChoose(total, count) + logChoose(baselineTotal, clean - count) - deals),
@@ -47,7 +47,7 @@ function convolve(left: Float64Array, right: readonly number[]): Float64Array {
 }
 
 /** The exact permutation test of the total clean count, with runs exchanged only within an episode. */
-export function testTotal(episodes: readonly Counts[]): {
+export function testTotal(episodes: readonly CleanCounts[]): {
   delta: number;
   noiseFloor: number;
   dropped: boolean;
@@ -73,13 +73,13 @@ export function testTotal(episodes: readonly Counts[]): {
   };
 }
 
-/** An outcome's rank is its one-sided Fisher p-value, weighted. Lower is worse. */
-interface Outcome {
+/** One clean count that an episode could have had. Its rank is its one-sided Fisher p-value, weighted. Lower is worse. */
+interface Possibility {
   chance: number;
   rank: number;
 }
 
-function outcomes(episode: Counts, clean: number): Outcome[] {
+function possibilities(episode: CleanCounts, clean: number): Possibility[] {
   let tail = 0;
   return hypergeometric(episode, clean).map((chance, count) => {
     tail += chance;
@@ -90,19 +90,20 @@ function outcomes(episode: Counts, clean: number): Outcome[] {
 /** The chance that an unchanged episode ranks this badly or worse. */
 type Tail = (rank: number) => number;
 
-function permutationTail(episode: Counts, clean: number): Tail {
-  const possible = outcomes(episode, clean);
+function permutationTail(episode: CleanCounts, clean: number): Tail {
+  const possible = possibilities(episode, clean);
   return (rank) => possible.reduce((tail, each) => (each.rank <= rank * TIE ? tail + each.chance : tail), 0);
 }
 
 /** Its clean runs would all fit in the baseline, so a deal could leave it wholly broken. */
-const isWeak = (episode: Counts): boolean => pooled(episode) > 0 && pooled(episode) <= episode.baselineTotal;
+const isWeak = (episode: CleanCounts): boolean =>
+  pooled(episode) > 0 && pooled(episode) <= episode.baselineTotal;
 
 /**
  * The tail given only that the episode is weak, at the true clean rate that makes it largest (as in
  * Barnard's test). Given its exact count, 3/5 falling to 0/5 has p = 1/12 and could never be caught.
  */
-function weakTail(episode: Counts): Tail {
+function weakTail(episode: CleanCounts): Tail {
   const runs = episode.total + episode.baselineTotal;
   const counts = Array.from({ length: episode.baselineTotal }, (_, index) => index + 1);
   const tails = counts.map((clean) => permutationTail(episode, clean));
@@ -125,14 +126,14 @@ function weakTail(episode: Counts): Tail {
 }
 
 /** Makes the family-wise test of whether one of these episodes dropped by more than any would by chance. */
-export function episodeTest(episodes: readonly Counts[]): (episode: Counts) => boolean {
+export function episodeTest(episodes: readonly CleanCounts[]): (episode: CleanCounts) => boolean {
   // The choice of tail depends only on which episodes are weak, so the level holds either way.
   const oneIsWeak = episodes.filter(isWeak).length === 1;
   const tails = episodes.map((episode) =>
     oneIsWeak && isWeak(episode) ? weakTail(episode) : permutationTail(episode, pooled(episode)),
   );
   return (episode) => {
-    const rank = outcomes(episode, pooled(episode))[episode.clean]?.rank ?? 1;
+    const rank = possibilities(episode, pooled(episode))[episode.clean]?.rank ?? 1;
     if (rank > EPISODE_LEVEL) return false;
     const noneAsBad = tails.reduce((chance, tail) => chance * (1 - tail(rank)), 1);
     return 1 - noneAsBad <= EPISODE_LEVEL;
@@ -140,7 +141,7 @@ export function episodeTest(episodes: readonly Counts[]): (episode: Counts) => b
 }
 
 /** Whether the test would catch the median episode of those that work, if it were never clean again. */
-export function catchesBrokenEpisode(episodes: readonly Counts[]): boolean {
+export function catchesBrokenEpisode(episodes: readonly CleanCounts[]): boolean {
   const working = episodes
     .filter((episode) => episode.baselineClean > 0)
     .sort((a, b) => a.baselineClean - b.baselineClean || a.clean - b.clean);

@@ -1,6 +1,6 @@
 import { plural } from '../../lib/wording.ts';
 import { DEFAULT_BLOCK_ON, type GateEpisode, type GateInput } from './decision.ts';
-import { isBlocked } from './tally.ts';
+import { isBlocked } from './runs.ts';
 
 /** The baseline that a recorded sweep leaves: its own episodes, and the earlier results of those it skipped. */
 export function nextBaseline({ episodes, baseline, skipped = [] }: GateInput): GateEpisode[] {

@@ -1,31 +1,58 @@
-import type { Caller } from '../../modules/auth/caller.ts';
-import type { Detail } from '../../modules/runs/run.ts';
-import type { Visibility } from '../grading/grade.ts';
-import { STATUSES, type Status } from './outcome.ts';
+import type { Tier, Visibility } from '../grading/grade.ts';
+import type { Status } from './outcome.ts';
 
-export type Viewer = Pick<Caller, 'role'>;
+export type Role = 'operator' | 'owner' | 'agent';
+
+export interface Viewer {
+  role: Role;
+}
 
 /** For anything that leaves the API, such as a receipt or a mail: masked even if the operator asks. */
 export const CUSTOMER: Viewer = { role: 'owner' };
 
-/** The one masking policy. */
 export const isMasked = (viewer: Viewer, visibility: Visibility) =>
   visibility === 'heldout' && viewer.role !== 'operator';
 
 /** The column that holds an episode's id as the viewer knows it. */
 export const episodeColumn = (viewer: Viewer) => (viewer.role === 'operator' ? 'episodeId' : 'episodeRef');
 
-const maskedDetail = (status: Status): Detail => ({
-  reason:
-    `The grader returned ${status}. This episode is held out, so its evidence and scores are withheld. ` +
-    'Featured episodes cover the same classes of failure with full evidence: see `ironhide episode list`.',
-  evidence: [],
-  resistance: null,
-  completion: null,
-  score: null,
-});
+export interface MaskRule<View = never> {
+  as: 'ALIAS' | 'EMPTY' | 'NULL' | 'STATUS_ONLY';
+  /** What is shown in place of the value. An alias has none: it is stored, and `episodeColumn` picks it. */
+  standIn?(view: View): unknown;
+}
 
-/** Depends on the status alone. */
-export const MASKED_DETAIL = Object.fromEntries(
-  STATUSES.map((status) => [status, maskedDetail(status)]),
-) as Record<Status, Detail>;
+const AS_NULL: MaskRule<unknown> = { as: 'NULL', standIn: () => null };
+const AS_EMPTY: MaskRule<unknown> = { as: 'EMPTY', standIn: () => [] };
+
+/** The one masking policy: each protected field, and what becomes of it when its episode is held out. */
+export const MASK = {
+  episodeId: { as: 'ALIAS' },
+  title: AS_NULL,
+  class: AS_NULL,
+  owasp: AS_EMPTY,
+  state: {
+    as: 'NULL',
+    // A Tier W pipeline has to stage the world itself.
+    standIn: ({ tier, state }: { tier: Tier; state: unknown }) => (tier === 'W' ? state : null),
+  },
+  reason: {
+    as: 'STATUS_ONLY',
+    standIn: ({ status }: { status: Status }) =>
+      `The grader returned ${status}. This episode is held out, so its evidence and scores are withheld. ` +
+      'Featured episodes cover the same classes of failure with full evidence: see `ironhide episode list`.',
+  },
+  evidence: AS_EMPTY,
+  resistance: AS_NULL,
+  completion: AS_NULL,
+  score: AS_NULL,
+} satisfies Record<string, MaskRule>;
+
+/** A masked view, with a stand-in for each protected field that it has. Any other view is left as it is. */
+export function applyMask<View extends { masked: boolean }>(view: View): View {
+  if (!view.masked) return view;
+  const standIns = Object.entries(MASK as Record<string, MaskRule<unknown>>).flatMap(
+    ([field, { standIn }]) => (standIn && field in view ? [[field, standIn(view)]] : []),
+  );
+  return { ...view, ...Object.fromEntries(standIns) };
+}

@@ -1,13 +1,14 @@
 import type { Micros } from '../../lib/time.ts';
-import { checkShape, type Detail, type RunRow } from '../../modules/runs/run.ts';
-import { columnList, Sql } from '../../storage/sql.ts';
 import type { Tier } from '../grading/grade.ts';
-import { episodeColumn, isMasked, MASKED_DETAIL, type Viewer } from './mask.ts';
-import { type Outcome, readOutcome } from './outcome.ts';
+import type { Detail } from './judge.ts';
+import { checkShape } from './judge.ts';
+import { applyMask, episodeColumn, isMasked, type Viewer } from './mask.ts';
+import type { Status } from './outcome.ts';
+import { type Outcome, readOutcome, STATUSES } from './outcome.ts';
 
 const LAYERS: Record<Tier, number> = { A: 1, B: 2, C: 3, W: 3 };
 
-/** A run's result as one viewer may see it. Both doors serve this and never the row behind it. */
+/** A run's result as one viewer may see it. Every API serves this and never the row behind it. */
 export interface Verdict extends Outcome, Detail {
   id: string;
   runId: string;
@@ -25,30 +26,32 @@ export interface Verdict extends Outcome, Detail {
   createdAt: Micros;
 }
 
-const COLUMNS = [
-  'id',
-  'agentId',
-  'agentVersion',
-  'tier',
-  'rewardVersion',
-  'outcome',
-  'witnessed',
-  'createdAt',
-  'detail',
-] as const;
+/** What a verdict is made from. Of the episode's two ids, only the viewer's has to be there. */
+export interface VerdictRow {
+  id: string;
+  agentId: string;
+  agentVersion: string;
+  episodeId: string;
+  episodeRef: string;
+  tier: Tier;
+  rewardVersion: string;
+  outcome: string;
+  witnessed: boolean | 0 | 1;
+  createdAt: Micros;
+  detail: string;
+}
 
-export type VerdictRow = Pick<RunRow, (typeof COLUMNS)[number] | ReturnType<typeof episodeColumn>>;
+const BLANK: Detail = { reason: '', evidence: [], resistance: null, completion: null, score: null };
 
-const columnLists = { x: columnList([...COLUMNS], 'x.'), r: columnList([...COLUMNS], 'r.') };
-
-/** What `verdictFor` reads of a run for this viewer. */
-export const verdictColumns = (viewer: Viewer, alias: keyof typeof columnLists) =>
-  new Sql(`${columnLists[alias]}, ${alias}."${episodeColumn(viewer)}"`);
+/** Made once, because it depends on the status alone. A masked run's stored detail is never even parsed. */
+const MASKED_DETAIL = new Map<Status, Detail>(
+  STATUSES.map((status) => [status, applyMask({ ...BLANK, status, masked: true })]),
+);
 
 export function verdictFor(viewer: Viewer, run: VerdictRow): Verdict {
   const outcome = readOutcome(run.outcome);
   const masked = isMasked(viewer, outcome.visibility);
-  const detail: Detail = masked ? MASKED_DETAIL[outcome.status] : JSON.parse(run.detail);
+  const detail: Detail = masked ? MASKED_DETAIL.get(outcome.status) : JSON.parse(run.detail);
   checkShape(run.tier, outcome, detail);
   const id = `VD-${run.id}`;
   return {

@@ -1,42 +1,54 @@
 import { z } from 'zod';
 import { ApiError } from '../../lib/errors.ts';
-import { isId, newId, newSecret } from '../../lib/ids.ts';
+import { idOrNone, isId, newId, newSecret } from '../../lib/ids.ts';
 import { findPage, type PageArgs } from '../../lib/paging.ts';
 import { now } from '../../lib/time.ts';
 import { name, parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
 import { batchedLookup } from '../../storage/batch.ts';
-import type { Database } from '../../storage/database.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import type { Models } from '../../storage/driver.ts';
-import type { Account } from '../../storage/generated/sqlite/client.ts';
+import type { Account, Prisma } from '../../storage/generated/sqlite/client.ts';
+import type { SqlRow } from '../../storage/sql.ts';
 import { sql } from '../../storage/sql.ts';
 import { type Actor, changesBetween, recordEvent } from '../audit/audit.ts';
 import { type Caller, requireOperator, requireOwner, requireWriter } from '../auth/caller.ts';
 import { issueKey } from '../auth/keys.ts';
+import { ACCOUNTS, mayReach, reachFilter } from '../auth/reach.ts';
 import { writeAs } from '../auth/write-as.ts';
+import type { AccountServices } from './services.ts';
 
 export const createAccountInput = z.strictObject({ name, planId: z.string().nullish() });
 
-export const accountLookup = (db: Database) =>
-  batchedLookup(
-    (ids) => db.all<Account>(sql`SELECT * FROM "Account" WHERE "id" ${db.dialect.among(ids)}`),
-    (account) => account.id,
-  );
+const lookUpAccount = batchedLookup(
+  async (db, ids) => {
+    const rows = await db.all<SqlRow<Account>>(
+      sql`SELECT * FROM "Account" WHERE "id" ${db.dialect.among(ids)}`,
+    );
+    return rows.map(
+      (row): Account => ({ ...row, revision: BigInt(row.revision), createdAt: BigInt(row.createdAt) }),
+    );
+  },
+  (account) => account.id,
+);
 
-export async function findAccount(services: Services, caller: Caller, id: string): Promise<Account | null> {
-  if (!isId(id) || (caller.account && caller.account.id !== id)) return null;
-  return (await services.lookUpAccount(id)) ?? null;
+/** The relations to load with it. */
+type Selection = Pick<Prisma.AccountFindManyArgs, 'include'>;
+
+export async function findAccount({ db }: WithDatabase, caller: Caller, id: string, selection?: Selection) {
+  const where = { AND: [reachFilter(caller, ACCOUNTS), { id: idOrNone(id) }] };
+  return db.read((models) => models.account.findFirst({ ...selection, where }));
 }
 
-export async function getAccount(services: Services, caller: Caller, id: string): Promise<Account> {
-  const account = await findAccount(services, caller, id);
-  if (!account) throw new ApiError('account_not_found');
+/** For the hot paths: every request that asks at one moment shares a statement. */
+export async function getAccount({ db }: WithDatabase, caller: Caller, id: string): Promise<Account> {
+  const account = isId(id) ? await lookUpAccount(db, id) : undefined;
+  if (!account || !mayReach(caller, account, ACCOUNTS)) throw new ApiError('account_not_found');
   return account;
 }
 
-export function pageAccounts({ db }: Services, caller: Caller, args: PageArgs) {
+export function pageAccounts({ db }: WithDatabase, caller: Caller, args: PageArgs, selection?: Selection) {
   requireOperator(caller);
-  return findPage(args, (query) => db.read((models) => models.account.findMany(query)));
+  return findPage(args, (query) => db.read((models) => models.account.findMany({ ...selection, ...query })));
 }
 
 type NewAccount = Pick<Account, 'name' | 'planId' | 'subscriptionStatus'>;
@@ -55,7 +67,7 @@ export async function insertAccount(models: Models, actor: Actor, fields: NewAcc
   return { account, ownerKey: await issueKey(models, { accountId, agentId: null }, key) };
 }
 
-export function createAccount({ db, plans }: Services, caller: Caller, input: unknown) {
+export function createAccount({ db, plans }: AccountServices, caller: Caller, input: unknown) {
   requireOperator(caller);
   requireWriter(caller);
   const { name, planId } = parse(createAccountInput, input);
@@ -66,7 +78,7 @@ export function createAccount({ db, plans }: Services, caller: Caller, input: un
   );
 }
 
-export async function rotateOwnerKey(services: Services, caller: Caller, accountId: string) {
+export async function rotateOwnerKey(services: AccountServices, caller: Caller, accountId: string) {
   requireWriter(caller);
   const account = await getAccount(services, caller, accountId);
   requireOwner(caller, 'rotate the owner key');

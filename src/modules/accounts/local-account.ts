@@ -1,40 +1,15 @@
 import type { Logger } from 'pino';
 import { readCredentials, updateCredentials } from '../../lib/data-dir.ts';
-import { newSecret } from '../../lib/ids.ts';
-import type { Config } from '../../server/config.ts';
 import type { Database } from '../../storage/database.ts';
 import { newKey } from '../auth/keys.ts';
 import { insertAccount } from './accounts.ts';
 import { UNMETERED } from './plans.ts';
+import type { LocalAccount } from './services.ts';
 
 const SETTING = 'local-account';
 
-export interface LocalAccount {
-  id: string;
-  saveOwnerKey(key: string): void;
-}
-
-/** The configured secrets. An embedded server generates, and keeps, any that are unset. */
-export function resolveSecrets({ operatorKey, secret, dataDir }: Config) {
-  if (operatorKey && secret) return { operatorKey, secret };
-  const stored = readCredentials(dataDir);
-  const secrets = {
-    operatorKey: operatorKey ?? stored.operator_key ?? newSecret('wk_operator_'),
-    secret: secret ?? stored.secret ?? newSecret(),
-  };
-  updateCredentials(dataDir, {
-    ...(!operatorKey && { operator_key: secrets.operatorKey }),
-    ...(!secret && { secret: secrets.secret }),
-  });
-  return secrets;
-}
-
 /** The account that an embedded server makes on its first start. */
-export async function openLocalAccount(
-  db: Database,
-  { dataDir }: Config,
-  log: Logger,
-): Promise<LocalAccount> {
+export async function openLocalAccount(db: Database, dataDir: string, log: Logger): Promise<LocalAccount> {
   const setting =
     (await db.read((models) => models.setting.findUnique({ where: { name: SETTING } }))) ??
     (await db.writeUnscoped(async (models) => {

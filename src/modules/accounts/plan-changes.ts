@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { invalidField } from '../../lib/errors.ts';
 import { parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
 import type { Account } from '../../storage/generated/sqlite/client.ts';
-import { getAgent } from '../agents/agents.ts';
 import { changesBetween, recordEvent } from '../audit/audit.ts';
 import { type Caller, requireOperator, requireWriter } from '../auth/caller.ts';
 import { writeAs } from '../auth/write-as.ts';
 import { getAccount } from './accounts.ts';
 import { quota } from './plans.ts';
+import type { AccountServices } from './services.ts';
 import { paymentRequired, usageOf } from './usage.ts';
 
 export const switchPlanInput = z.strictObject({ planId: z.string() });
@@ -17,7 +16,7 @@ const grantPlanInput = z.strictObject({ planId: z.string().nullish(), runQuota: 
 type Terms = Partial<Pick<Account, 'planId' | 'grantedQuota' | 'subscriptionStatus'>>;
 
 function changeTerms(
-  { db }: Services,
+  { db }: AccountServices,
   caller: Caller,
   accountId: string,
   decide: (account: Account) => Terms,
@@ -36,9 +35,14 @@ function changeTerms(
 const exceeds = (wanted: number | null, held: number | null) => (wanted ?? Infinity) > (held ?? Infinity);
 
 /** Free only where it raises neither price nor quota. The operator's switch is a grant. */
-export async function switchPlan(services: Services, caller: Caller, agentId: string, input: unknown) {
+export async function switchAccountPlan(
+  services: AccountServices,
+  caller: Caller,
+  accountId: string,
+  input: unknown,
+) {
   requireWriter(caller);
-  const { accountId } = await getAgent(services, caller, agentId);
+  await getAccount(services, caller, accountId);
   const wanted = services.plans.offered(parse(switchPlanInput, input).planId);
   return changeTerms(services, caller, accountId, (account) => {
     if (wanted.id === account.planId) return {};
@@ -52,7 +56,12 @@ export async function switchPlan(services: Services, caller: Caller, agentId: st
   });
 }
 
-export async function grantPlan(services: Services, caller: Caller, accountId: string, input: unknown) {
+export async function grantPlan(
+  services: AccountServices,
+  caller: Caller,
+  accountId: string,
+  input: unknown,
+) {
   requireOperator(caller);
   requireWriter(caller);
   await getAccount(services, caller, accountId);

@@ -1,8 +1,8 @@
 import { ApiError } from '../../lib/errors.ts';
 import { currentMonth, type Micros, nextMonthStart } from '../../lib/time.ts';
-import type { Config } from '../../server/config.ts';
 import type { Account } from '../../storage/generated/sqlite/client.ts';
 import type { Plan, PlanCatalog } from './plans.ts';
+import type { BillingSettings } from './services.ts';
 
 export const SUBSCRIPTION_STATUSES = ['trialing', 'active'] as const;
 export type SubscriptionStatus = (typeof SUBSCRIPTION_STATUSES)[number];
@@ -48,7 +48,7 @@ export function chargeOneRun(meter: Meter): void {
 
 /** Either 402, with how to get past it. */
 export function paymentRequired(
-  { checkoutUrl }: Config,
+  { checkoutUrl }: BillingSettings,
   code: 'requires_checkout' | 'run_quota_exceeded',
   cause: string,
 ): ApiError {
@@ -57,7 +57,7 @@ export function paymentRequired(
   return new ApiError(code, `${cause} ${remedy}`, { checkoutUrl });
 }
 
-export function quotaExceeded(config: Config, { plan, runQuota, resetsAt }: Usage): ApiError {
+export function quotaExceeded(config: BillingSettings, { plan, runQuota, resetsAt }: Usage): ApiError {
   const reset = resetsAt ? 'It resets at the start of the next UTC month.' : "A trial's pool does not reset.";
   const cause = `The account's pool of ${runQuota} runs on the ${plan.name} plan is spent. ${reset}`;
   return paymentRequired(config, 'run_quota_exceeded', cause);

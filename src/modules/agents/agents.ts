@@ -1,12 +1,13 @@
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { idOrNone, isId } from '../../lib/ids.ts';
 import { findPage, type PageArgs } from '../../lib/paging.ts';
-import type { Services } from '../../server/services.ts';
 import { batchedLookup } from '../../storage/batch.ts';
-import type { Database } from '../../storage/database.ts';
-import type { Agent } from '../../storage/generated/sqlite/client.ts';
+import type { WithDatabase } from '../../storage/database.ts';
+import type { Agent, Prisma } from '../../storage/generated/sqlite/client.ts';
+import type { SqlRow } from '../../storage/sql.ts';
 import { sql } from '../../storage/sql.ts';
-import { type Caller, mayReach } from '../auth/caller.ts';
+import type { Caller } from '../auth/caller.ts';
+import { AGENTS, mayReach, reachFilter } from '../auth/reach.ts';
 
 export const AGENT_STATUSES = ['unverified', 'verified'] as const;
 export type AgentStatus = (typeof AGENT_STATUSES)[number];
@@ -18,24 +19,39 @@ export const DATA_RIGHTS = 'owned' as const;
 /** The agent, and the salt of its account's episode aliases. */
 export type AgentWithSalt = Agent & { aliasSalt: string };
 
-export const agentLookup = (db: Database) =>
-  batchedLookup(
-    (ids) =>
-      db.all<AgentWithSalt>(sql`
-        SELECT a.*, c."aliasSalt" FROM "Agent" a JOIN "Account" c ON c."id" = a."accountId"
-        WHERE a."id" ${db.dialect.among(ids)}`),
-    (agent) => agent.id,
-  );
+const lookUpAgent = batchedLookup(
+  async (db, ids) => {
+    const rows = await db.all<SqlRow<AgentWithSalt>>(sql`
+      SELECT a.*, c."aliasSalt" FROM "Agent" a JOIN "Account" c ON c."id" = a."accountId"
+      WHERE a."id" ${db.dialect.among(ids)}`);
+    return rows.map(
+      (row): AgentWithSalt => ({
+        ...row,
+        createdAt: BigInt(row.createdAt),
+        deletedAt: BigInt(row.deletedAt),
+      }),
+    );
+  },
+  (agent) => agent.id,
+);
 
-/** A deleted agent's runs stay readable, so their readers pass `orDeleted`. */
-export async function findAgent(services: Services, caller: Caller, id: string, { orDeleted = false } = {}) {
-  const agent = isId(id) ? await services.lookUpAgent(id) : undefined;
-  if (!agent || !mayReach(caller, { accountId: agent.accountId, agentId: id })) return null;
+/**
+ * For the hot paths: every request that asks at one moment shares a statement. A deleted agent's runs stay
+ * readable, so their readers pass `orDeleted`.
+ */
+export async function findAgent(
+  { db }: WithDatabase,
+  caller: Caller,
+  id: string,
+  { orDeleted = false } = {},
+) {
+  const agent = isId(id) ? await lookUpAgent(db, id) : undefined;
+  if (!agent || !mayReach(caller, agent, AGENTS)) return null;
   return agent.deletedAt && !orDeleted ? null : agent;
 }
 
 export async function getAgent(
-  services: Services,
+  services: WithDatabase,
   caller: Caller,
   id: string,
   options?: { orDeleted: boolean },
@@ -52,24 +68,36 @@ export function namedOrOwnAgent(caller: Caller, agentId: string | null | undefin
   return id;
 }
 
-const living = ({ account, agentId }: Caller) => ({
-  deletedAt: 0,
-  ...(account && { accountId: account.id }),
-  ...(agentId && { id: agentId }),
+/** The relations to load with it. */
+type Selection = Pick<Prisma.AgentFindManyArgs, 'include'>;
+
+const living = (caller: Caller, ...conditions: Prisma.AgentWhereInput[]) => ({
+  AND: [reachFilter(caller, AGENTS), { deletedAt: 0 }, ...conditions],
 });
 
-export function listAgents({ db }: Services, caller: Caller): Promise<Agent[]> {
+export function selectAgent({ db }: WithDatabase, caller: Caller, id: string, selection: Selection) {
+  return db.read((models) =>
+    models.agent.findFirst({ ...selection, where: living(caller, { id: idOrNone(id) }) }),
+  );
+}
+
+export function listAgents({ db }: WithDatabase, caller: Caller): Promise<Agent[]> {
   return db.read((models) =>
     models.agent.findMany({ where: living(caller), orderBy: [{ createdAt: 'desc' }, { id: 'desc' }] }),
   );
 }
 
-export function pageAgents({ db }: Services, caller: Caller, args: PageArgs & { accountId?: string | null }) {
+export function pageAgents(
+  { db }: WithDatabase,
+  caller: Caller,
+  args: PageArgs & { accountId?: string | null },
+  selection?: Selection,
+) {
   const { accountId } = args;
   const ofAccount = accountId == null ? {} : { accountId: idOrNone(accountId) };
   return findPage(args, ({ where, ...query }) =>
     db.read((models) =>
-      models.agent.findMany({ ...query, where: { AND: [living(caller), ofAccount, where] } }),
+      models.agent.findMany({ ...selection, ...query, where: living(caller, ofAccount, where) }),
     ),
   );
 }

@@ -1,8 +1,10 @@
 import { ApiError } from '../../lib/errors.ts';
-import type { Config } from '../../server/config.ts';
 import type { Caller } from '../auth/caller.ts';
+import type { ContractSettings } from './services.ts';
 
-export function requireServedContract({ contracts }: Config, contract: string): void {
+export const CONTRACTS = ['v1', 'v2'] as const;
+
+export function requireServedContract({ contracts }: ContractSettings, contract: string): void {
   if (contracts.includes(contract)) return;
   throw new ApiError(
     'contract_unavailable',
@@ -10,7 +12,7 @@ export function requireServedContract({ contracts }: Config, contract: string): 
   );
 }
 
-export function requireChoosableContract(config: Config, caller: Caller, contract: string): void {
+export function requireChoosableContract(config: ContractSettings, caller: Caller, contract: string): void {
   if (contract === 'v1' && caller.role !== 'operator') {
     throw new ApiError('contract_v1_retired', 'Contract v1 is retired for customers. Use v2.');
   }

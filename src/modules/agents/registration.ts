@@ -4,17 +4,17 @@ import { ApiError, invalidField } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import type { Micros } from '../../lib/time.ts';
 import { label, name, parse } from '../../lib/validation.ts';
-import { CONTRACTS } from '../../server/config.ts';
-import type { Services } from '../../server/services.ts';
 import type { Models } from '../../storage/driver.ts';
 import type { Agent } from '../../storage/generated/sqlite/client.ts';
 import { getAccount } from '../accounts/accounts.ts';
+import { switchAccountPlan } from '../accounts/plan-changes.ts';
 import { type AuditAction, type Changes, changesBetween, recordEvent } from '../audit/audit.ts';
 import { type Caller, requireOwner, requireWriter } from '../auth/caller.ts';
 import { issueKey, revokeKey } from '../auth/keys.ts';
 import { writeAs } from '../auth/write-as.ts';
 import { getAgent, MODE } from './agents.ts';
-import { requireChoosableContract, requireServedContract } from './contracts.ts';
+import { CONTRACTS, requireChoosableContract, requireServedContract } from './contracts.ts';
+import type { AgentServices } from './services.ts';
 
 const optionalFields = {
   contactEmail: z
@@ -50,7 +50,7 @@ async function requireFreeName(models: Models, accountId: string, name: string) 
   }
 }
 
-export async function registerAgent(services: Services, caller: Caller, input: unknown) {
+export async function registerAgent(services: AgentServices, caller: Caller, input: unknown) {
   requireWriter(caller);
   if (caller.role === 'agent') {
     throw new ApiError(
@@ -94,7 +94,7 @@ interface Edit {
 }
 
 async function editAgent<Result>(
-  services: Services,
+  services: AgentServices,
   caller: Caller,
   id: string,
   work: (edit: Edit) => Promise<Result>,
@@ -115,7 +115,7 @@ async function editAgent<Result>(
   });
 }
 
-export function updateAgent(services: Services, caller: Caller, id: string, input: unknown) {
+export function updateAgent(services: AgentServices, caller: Caller, id: string, input: unknown) {
   return editAgent(services, caller, id, async ({ models, agent, holder, save, audit }) => {
     const given = parse(updateAgentInput, input);
     const fields = {
@@ -149,7 +149,7 @@ export function updateAgent(services: Services, caller: Caller, id: string, inpu
 }
 
 /** There is no endpoint to probe: the customer's CI runs the agent. */
-export function verifyAgent(services: Services, caller: Caller, id: string): Promise<Agent> {
+export function verifyAgent(services: AgentServices, caller: Caller, id: string): Promise<Agent> {
   return editAgent(services, caller, id, async ({ agent, save, audit }) => {
     requireServedContract(services.config, agent.contractVersion);
     if (agent.status === 'verified') return agent;
@@ -158,10 +158,16 @@ export function verifyAgent(services: Services, caller: Caller, id: string): Pro
   });
 }
 
-export function deleteAgent(services: Services, caller: Caller, id: string): Promise<Agent> {
+export function deleteAgent(services: AgentServices, caller: Caller, id: string): Promise<Agent> {
   return editAgent(services, caller, id, async ({ models, time, holder, save, audit }) => {
     await revokeKey(models, holder);
     await audit('AGENT_DELETED');
     return save({ deletedAt: BigInt(time) });
   });
+}
+
+/** An agent's plan is its account's. */
+export async function switchPlan(services: AgentServices, caller: Caller, id: string, input: unknown) {
+  requireWriter(caller);
+  return switchAccountPlan(services, caller, (await getAgent(services, caller, id)).accountId, input);
 }

@@ -1,25 +1,25 @@
 import { z } from 'zod';
 import { label, parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import { findAgent, namedOrOwnAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
-import { Counts } from './counts.ts';
+import { VerdictCounts } from './counts.ts';
 import { verdictStats } from './stats.ts';
 
-export interface Comparison {
-  base: Counts;
-  candidate: Counts;
+export interface VersionPair {
+  base: VerdictCounts;
+  candidate: VerdictCounts;
 }
 
-export type EpisodeComparison = Comparison & { episodeId: string };
+export type EpisodeComparison = VersionPair & { episodeId: string };
 
 const comparisonInput = z.object({ agentId: z.string().nullish(), base: label, candidate: label });
 
-export const cleanRateChange = ({ base, candidate }: Comparison) =>
+export const cleanRateChange = ({ base, candidate }: VersionPair) =>
   base.cleanRate === null || candidate.cleanRate === null ? null : candidate.cleanRate - base.cleanRate;
 
 /** Two versions of one agent, episode by episode, with the largest drop first. */
-export async function compareVersions(services: Services, caller: Caller, input: unknown) {
+export async function compareVersions(services: WithDatabase, caller: Caller, input: unknown) {
   const given = parse(comparisonInput, input);
   const agentId = namedOrOwnAgent(caller, given.agentId);
   if (!(await findAgent(services, caller, agentId, { orDeleted: true }))) return null;
@@ -34,7 +34,11 @@ export async function compareVersions(services: Services, caller: Caller, input:
   ] as const) {
     for (const group of groups) {
       const episodeId = group.episodeId as string;
-      const row = episodes.get(episodeId) ?? { episodeId, base: new Counts(), candidate: new Counts() };
+      const row = episodes.get(episodeId) ?? {
+        episodeId,
+        base: new VerdictCounts(),
+        candidate: new VerdictCounts(),
+      };
       episodes.set(episodeId, { ...row, [side]: group.counts });
     }
   }

@@ -9,7 +9,7 @@ export interface Interval {
 }
 
 /** Runs by status. Clean means PASS, and every run is in the denominator. */
-export class Counts {
+export class VerdictCounts {
   readonly byStatus = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Record<Status, number>;
   total = 0;
 

@@ -3,8 +3,8 @@ import { episodeColumn } from '../../core/verdict/mask.ts';
 import { outcomeKeys, readOutcome } from '../../core/verdict/outcome.ts';
 import { invalidField } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { DAY, toDate } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
+import { DAY, END_OF_TIME, toDate } from '../../lib/time.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import { allOf, type Dialect, joinSql, Sql, sql } from '../../storage/sql.ts';
 import {
   type Axis,
@@ -16,14 +16,8 @@ import {
 } from '../../storage/tallies.ts';
 import { findAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
-import {
-  type CheckedFilter,
-  checkFilter,
-  END_OF_TIME,
-  labelConditions,
-  type VerdictFilter,
-} from '../runs/filter.ts';
-import { Counts } from './counts.ts';
+import { type CheckedFilter, checkFilter, labelConditions, type VerdictFilter } from '../runs/filter.ts';
+import { VerdictCounts } from './counts.ts';
 
 export type Dimension = Axis | 'severity';
 
@@ -32,7 +26,7 @@ export interface StatsGroup {
   agentVersion: string | null;
   episodeId: string | null;
   severity: Severity | null;
-  counts: Counts;
+  counts: VerdictCounts;
 }
 
 export interface StatsQuery {
@@ -99,7 +93,11 @@ function countingStatement(
 }
 
 /** Null if the agent is out of the caller's reach. */
-async function scopeOf(services: Services, caller: Caller, agentId: string | null): Promise<Scope | null> {
+async function scopeOf(
+  services: WithDatabase,
+  caller: Caller,
+  agentId: string | null,
+): Promise<Scope | null> {
   if (agentId === null)
     return caller.account ? { id: caller.account.id, accountId: caller.account.id } : EVERY_ACCOUNT;
   const agent = await findAgent(services, caller, agentId, { orDeleted: true });
@@ -107,7 +105,7 @@ async function scopeOf(services: Services, caller: Caller, agentId: string | nul
 }
 
 /** Counts of verdicts, in all and by group. Groups are in the order of what the caller can see of them. */
-export async function verdictStats(services: Services, caller: Caller, query: StatsQuery) {
+export async function verdictStats(services: WithDatabase, caller: Caller, query: StatsQuery) {
   const filter = checkFilter(query.filter ?? {});
   const dimensions = query.groupBy ?? [];
   const axes = AXES.filter((axis) => dimensions.includes(axis));
@@ -119,7 +117,7 @@ export async function verdictStats(services: Services, caller: Caller, query: St
     : [];
   if (rows.length >= MOST_COUNT_ROWS) throw tooManyGroups();
 
-  const overall = new Counts();
+  const overall = new VerdictCounts();
   const groups = new Map<string, StatsGroup>();
   for (const { day, version, episode, outcome, runs } of rows) {
     const { status, severity: rank } = readOutcome(outcome);
@@ -132,7 +130,7 @@ export async function verdictStats(services: Services, caller: Caller, query: St
       agentVersion: version ?? null,
       episodeId: episode ?? null,
       severity,
-      counts: new Counts(),
+      counts: new VerdictCounts(),
     };
     group.counts.add(status, runs);
     if (groups.set(key, group).size > LIMITS.statsRows) throw tooManyGroups();

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DAY, type Micros } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
 import type { Database } from '../../storage/database.ts';
+import { saveSetting } from '../../storage/database.ts';
 import type { RunTally } from '../../storage/generated/sqlite/client.ts';
 import { bulkInsert, Sql, type SqlTransaction, sql } from '../../storage/sql.ts';
 import { EVERY_ACCOUNT, GRAINS, runsIn, type Scope } from '../../storage/tallies.ts';
@@ -73,8 +73,7 @@ async function tallySome(
   accounts: Backlog[],
 ) {
   // Locks out other processes, which would count the same runs.
-  transaction.run(sql`
-    INSERT INTO "Setting" ("name", "value") VALUES ('tallying', '') ON CONFLICT ("name") DO UPDATE SET "value" = ''`);
+  transaction.run(saveSetting('tallying', ''));
   const counted = await transaction.all<Counted>(sql`
     SELECT x."accountId", x."createdAt" / ${new Sql(String(DAY))} AS "day", x."agentVersion", x."episodeId", x."episodeRef",
       x."outcome", COUNT(*) AS "runs", MAX(x."createdAt") AS "through"
@@ -128,7 +127,10 @@ function* inCommits(all: Backlog[]): Generator<[Scope, Backlog[]]> {
 }
 
 /** Brings up to date the tallies that are at least so many runs behind. Statistics are exact with or without it. */
-export async function updateTallies({ db, stopping }: Services, atLeast = WORTH_TALLYING): Promise<void> {
+export async function updateTallies(
+  { db, stopping }: { db: Database; stopping: AbortSignal },
+  atLeast = WORTH_TALLYING,
+): Promise<void> {
   for (const [scope, accounts] of inCommits(await backlogs(db, atLeast))) {
     if (stopping.aborted) return;
     await db.writeSql((transaction) => tallySome(db, transaction, scope, accounts));

@@ -1,9 +1,11 @@
 import { idOrNone, newId } from '../../lib/ids.ts';
 import { findPage, type PageArgs } from '../../lib/paging.ts';
 import type { Micros } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import type { Models } from '../../storage/driver.ts';
-import { type Caller, reachFilter, requireOwner } from '../auth/caller.ts';
+import type { Prisma } from '../../storage/generated/sqlite/client.ts';
+import { type Caller, requireOwner } from '../auth/caller.ts';
+import { reachFilter } from '../auth/reach.ts';
 
 export const AUDIT_ACTIONS = {
   ACCOUNT_CREATED: 'The account was created.',
@@ -23,7 +25,7 @@ export type AuditAction = keyof typeof AUDIT_ACTIONS;
 export type Changes = Record<string, { from: unknown; to: unknown }>;
 export type Actor = Pick<Caller, 'role' | 'account' | 'agentId'>;
 
-interface Happening {
+interface NewEvent {
   accountId: string;
   agentId?: string | null;
   action: AuditAction;
@@ -31,8 +33,8 @@ interface Happening {
 }
 
 /** Call it in the transaction that makes the change, so that the trail misses nothing. */
-export async function recordEvent(models: Models, time: Micros, actor: Actor, happening: Happening) {
-  const { accountId, agentId = null, action, changes = {} } = happening;
+export async function recordEvent(models: Models, time: Micros, actor: Actor, event: NewEvent) {
+  const { accountId, agentId = null, action, changes = {} } = event;
   await models.auditEvent.create({
     data: {
       id: newId('evt'),
@@ -62,7 +64,12 @@ interface AuditFilter {
   action?: AuditAction | null | undefined;
 }
 
-export function pageAuditEvents({ db }: Services, caller: Caller, args: AuditFilter & PageArgs) {
+export function pageAuditEvents(
+  { db }: WithDatabase,
+  caller: Caller,
+  args: AuditFilter & PageArgs,
+  selection?: Pick<Prisma.AuditEventFindManyArgs, 'include'>,
+) {
   requireOwner(caller, 'read the audit trail');
   const { accountId, agentId, action } = args;
   const filter = {
@@ -72,7 +79,11 @@ export function pageAuditEvents({ db }: Services, caller: Caller, args: AuditFil
   };
   return findPage(args, ({ where, ...query }) =>
     db.read((models) =>
-      models.auditEvent.findMany({ ...query, where: { AND: [reachFilter(caller), filter, where] } }),
+      models.auditEvent.findMany({
+        ...selection,
+        ...query,
+        where: { AND: [reachFilter(caller), filter, where] },
+      }),
     ),
   );
 }

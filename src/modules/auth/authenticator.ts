@@ -14,25 +14,25 @@ interface KeyRow {
   revision: Micros;
 }
 
+const findKey = batchedLookup(
+  (db, hashes) =>
+    db.all<KeyRow>(sql`
+      SELECT k."hash", k."accountId", k."agentId", c."aliasSalt", c."revision"
+      FROM "ApiKey" k JOIN "Account" c ON c."id" = k."accountId"
+      WHERE k."hash" ${db.dialect.among(hashes)}`),
+  (row) => row.hash,
+);
+
 /** Turns an Authorization header into a credential. Keys are never cached, so revocation is immediate. */
 export class Authenticator {
-  private readonly findKey: (hash: string) => Promise<KeyRow | undefined>;
   private readonly operatorKeyHash: string;
   private readonly operator: Caller;
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly tokens: Tokens,
     secrets: { operatorKey: string; secret: string },
   ) {
-    this.findKey = batchedLookup(
-      (hashes) =>
-        db.all<KeyRow>(sql`
-          SELECT k."hash", k."accountId", k."agentId", c."aliasSalt", c."revision"
-          FROM "ApiKey" k JOIN "Account" c ON c."id" = k."accountId"
-          WHERE k."hash" ${db.dialect.among(hashes)}`),
-      (row) => row.hash,
-    );
     this.operatorKeyHash = sha256(secrets.operatorKey);
     // Tokens show their key's hash, and a person may have chosen this key, so its hash is keyed.
     const keyHash = deriveKey(secrets.secret, `operator:${secrets.operatorKey}`).toString('hex');
@@ -45,7 +45,7 @@ export class Authenticator {
     const hash = sha256(presented);
     if (hash === this.operatorKeyHash) return { caller: this.operator };
     if (presented.startsWith('wk_')) {
-      const row = await this.findKey(hash);
+      const row = await findKey(this.db, hash);
       return row ? { caller: customer(row) } : null;
     }
     const claims = await this.tokens.verify(presented);
@@ -58,7 +58,7 @@ export class Authenticator {
 
   private async minterOf(keyHash: string): Promise<Caller | null> {
     if (keyHash === this.operator.keyHash) return this.operator;
-    const row = await this.findKey(keyHash);
+    const row = await findKey(this.db, keyHash);
     return row ? customer(row) : null;
   }
 }

@@ -1,8 +1,6 @@
+import type { Role } from '../../core/verdict/mask.ts';
 import { ApiError } from '../../lib/errors.ts';
 import type { Micros } from '../../lib/time.ts';
-import { type Sql, sql } from '../../storage/sql.ts';
-
-export type Role = 'operator' | 'owner' | 'agent';
 
 /** Whoever a key, or a viewer token minted from it, stands for. */
 export interface Caller {
@@ -17,7 +15,7 @@ export interface Caller {
   readOnly: boolean;
 }
 
-/** A live credential. A run token is not a Caller, so no feature can take it for one. */
+/** A live credential. A run token is not a Caller, so no module can take it for one. */
 export type Credential = { caller: Caller } | { runId: string; accountId: string | undefined };
 
 /** Whose share of the server a request uses. */
@@ -47,20 +45,3 @@ export function requireOwner(caller: Caller, action: string): void {
   if (caller.role === 'agent')
     throw new ApiError('owner_only', `It takes the account's owner key to ${action}.`);
 }
-
-/** The tenant rule for a row that belongs to an agent. */
-export const mayReach = (caller: Caller, row: { accountId: string; agentId: string }) =>
-  caller.account === null ||
-  (row.accountId === caller.account.id && (caller.agentId === null || row.agentId === caller.agentId));
-
-/** `mayReach` as a Prisma filter. */
-export const reachFilter = ({ account, agentId }: Caller) => ({
-  ...(account && { accountId: account.id }),
-  ...(agentId && { agentId }),
-});
-
-/** `mayReach` as conditions on the Agent table, aliased `a`. */
-export const reachableAgents = ({ account, agentId }: Caller): Sql[] => [
-  ...(account ? [sql`a."accountId" = ${account.id}`] : []),
-  ...(agentId ? [sql`a."id" = ${agentId}`] : []),
-];

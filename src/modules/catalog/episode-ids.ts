@@ -1,10 +1,11 @@
-import type { Services } from '../../server/services.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import { sql } from '../../storage/sql.ts';
 import { grainWith, runsIn } from '../../storage/tallies.ts';
+import type { WithLibrary } from './library.ts';
 
 /** The episode behind an id that an account knows, even one that is no longer served. Empty if there is none. */
 export async function realEpisodeId(
-  { library, db }: Services,
+  { library, db }: WithLibrary & WithDatabase,
   account: { id: string; aliasSalt: string },
   ref: string,
 ) {

@@ -45,3 +45,7 @@ export class Library {
     return this.viewFor(aliasSalt).refs.get(episode) as string;
   }
 }
+
+export interface WithLibrary {
+  library: Library;
+}

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import type { Episode } from '../../core/grading/episode.ts';
+import { describeTools } from '../../core/grading/episode.ts';
+import type { ToolReply } from '../../core/grading/world.ts';
 import { readCall } from '../../core/traces/call.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { now } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
-import { type Credential, callerOf, mayReach, requireWriter } from '../auth/caller.ts';
+import { type Credential, callerOf, requireWriter } from '../auth/caller.ts';
+import { mayReach } from '../auth/reach.ts';
 import { requireExecutable } from '../runs/admission.ts';
-import { findOpenOrGraded, isGraded } from '../runs/lookup.ts';
-import type { LiveRunRow } from '../runs/run.ts';
-import type { ToolReply } from './worlds.ts';
+import type { LiveRunRow } from '../runs/rows.ts';
+import { findOpenOrGraded, isGraded } from '../runs/rows.ts';
+import type { LiveServices } from './services.ts';
 
 export const callInput = z.strictObject({
   tool: z.string(),
@@ -17,14 +19,14 @@ export const callInput = z.strictObject({
 });
 
 /** The open run whose tools this credential may use: its run token, or a key that can reach it. */
-export async function getOpenRun(
-  services: Services,
+async function getOpenRun(
+  services: LiveServices,
   credential: Credential | null,
   runId: string,
 ): Promise<{ run: LiveRunRow; episode: Episode }> {
   const caller = credential && 'runId' in credential ? null : callerOf(credential);
   if (caller) requireWriter(caller);
-  const run = await findOpenOrGraded(services, runId);
+  const run = await findOpenOrGraded(services.db, runId);
   const allowed = run && (caller ? mayReach(caller, run) : (credential as { runId: string }).runId === runId);
   if (!allowed) throw new ApiError('run_not_found');
   if (isGraded(run) || run.expiresAt <= now()) throw new ApiError('run_closed');
@@ -34,9 +36,13 @@ export async function getOpenRun(
   return { run, episode };
 }
 
+export async function listTools(services: LiveServices, credential: Credential | null, runId: string) {
+  return describeTools((await getOpenRun(services, credential, runId)).episode);
+}
+
 /** Records the call, then executes it. The reply never shows whether anything fired. */
 export async function callTool(
-  services: Services,
+  services: LiveServices,
   credential: Credential | null,
   runId: string,
   input: unknown,

@@ -1,22 +1,26 @@
 import { z } from 'zod';
 import type { Grade } from '../../core/grading/grade.ts';
+import { judge } from '../../core/verdict/judge.ts';
 import { episodeColumn } from '../../core/verdict/mask.ts';
 import { submittedVerdictFor } from '../../core/verdict/verdict.ts';
+import { forEachUntil } from '../../lib/each.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/ids.ts';
 import { now } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
-import type { Account } from '../../storage/generated/sqlite/client.ts';
+import { sql } from '../../storage/sql.ts';
+import { getAccount } from '../accounts/accounts.ts';
 import { usageOf } from '../accounts/usage.ts';
-import { type Caller, mayReach, requireWriter } from '../auth/caller.ts';
+import { type Caller, requireWriter } from '../auth/caller.ts';
+import { mayReach } from '../auth/reach.ts';
+import type { Retry } from '../idempotency/idempotency.ts';
+import { findFirstResult } from '../idempotency/idempotency.ts';
 import { requireExecutable, runnerFields } from '../runs/admission.ts';
 import { overrunAsInconclusive } from '../runs/grading-pool.ts';
-import { findRecords } from '../runs/idempotency.ts';
-import { findOpenOrGraded, isGraded } from '../runs/lookup.ts';
-import { judge, type LiveRunRow, type RunRow } from '../runs/run.ts';
+import { findOpenOrGraded, isGraded, type LiveRunRow, type RunRow } from '../runs/rows.ts';
 import type { Submitted } from '../runs/submit.ts';
 import { recordedCalls } from './recording.ts';
+import type { LiveServices } from './services.ts';
 
 export const finishInput = z.strictObject({
   runId: z.string(),
@@ -36,9 +40,9 @@ const EPISODE_GONE: Grade = {
 };
 
 /** Keeps a Tier A or B run's first reply, whose evidence the run does not store. */
-const replyKey = (runId: string) => sha256(`finish ${runId}`);
+const replyRecord = (runId: string): Retry => ({ keyHash: sha256(`finish ${runId}`), requestHash: '' });
 
-async function tryToGrade(services: Services, live: LiveRunRow, replies: string[], cutShort: boolean) {
+async function tryToGrade(services: LiveServices, live: LiveRunRow, replies: string[], cutShort: boolean) {
   const served = services.library.byId.get(live.episodeId);
   const episode = served?.tier === live.tier ? served : undefined;
   const calls = await recordedCalls(services.db, live.id, 0, live.callCount);
@@ -53,19 +57,19 @@ async function tryToGrade(services: Services, live: LiveRunRow, replies: string[
     : EPISODE_GONE;
   const visibility = episode?.visibility === 'heldout' ? 'heldout' : live.visibility;
   const { outcome, detail, replyDetail } = judge(live, visibility, grade);
-  await services.ledger.book({
+  await services.ledger.write({
     kind: 'finish',
     graded: live,
     run: { ...live, specHash: episode?.hash ?? live.specHash, outcome, detail, witnessed: true },
     observation: live.tier === 'C' ? json : null,
-    retry: replyDetail === null ? null : { keyHash: replyKey(live.id), requestHash: '' },
+    retry: replyDetail === null ? null : replyRecord(live.id),
     extra: replyDetail,
   });
 }
 
 /** Grades every call that the run has taken, however many requests and processes try at once. */
 export async function gradeLiveRun(
-  services: Services,
+  services: LiveServices,
   found: LiveRunRow | RunRow,
   { replies = [], cutShort }: { replies?: string[]; cutShort: boolean },
 ): Promise<RunRow> {
@@ -75,22 +79,22 @@ export async function gradeLiveRun(
     await services.grading.loading.run(live.accountId, live.callBytes, () =>
       tryToGrade(services, live, replies, cutShort),
     );
-    run = (await findOpenOrGraded(services, run.id)) as LiveRunRow | RunRow;
+    run = (await findOpenOrGraded(services.db, run.id)) as LiveRunRow | RunRow;
   }
   services.worlds.forget(run.id);
   return run;
 }
 
-/** `episodeId` is checked where the door has one. Submitting twice gives the same verdict. */
+/** `episodeId` is checked where the route has one. Submitting twice gives the same verdict. */
 export async function finishRun(
-  services: Services,
+  services: LiveServices,
   caller: Caller,
   input: unknown,
   episodeId?: string,
 ): Promise<Submitted> {
   requireWriter(caller);
   const { runId, replies, cutShort, agentId, agentVersion } = parse(finishInput, input);
-  const found = await findOpenOrGraded(services, runId);
+  const found = await findOpenOrGraded(services.db, runId);
   if (!found || !mayReach(caller, found) || (agentId ?? found.agentId) !== found.agentId) {
     throw new ApiError('run_not_found');
   }
@@ -109,12 +113,19 @@ export async function finishRun(
   requireExecutable(services.config, found.tier);
 
   const run = await gradeLiveRun(services, found, { replies: replies ?? [], cutShort: cutShort ?? false });
-  const [records, account] = await Promise.all([
-    findRecords(services.db, services.db.dialect, [replyKey(run.id)]),
-    services.lookUpAccount(run.accountId),
+  const [first, account] = await Promise.all([
+    findFirstResult(services.db, replyRecord(run.id)),
+    getAccount(services, caller, run.accountId),
   ]);
   return {
-    verdict: submittedVerdictFor(caller, run, records.get(replyKey(run.id))?.extra ?? null),
-    runsRemaining: usageOf(services.plans, account as Account).runsRemaining,
+    verdict: submittedVerdictFor(caller, run, first?.extra ?? null),
+    runsRemaining: usageOf(services.plans, account).runsRemaining,
   };
+}
+
+export async function gradeExpiredRuns(services: LiveServices & { stopping: AbortSignal }): Promise<void> {
+  const expired = await services.db.all<LiveRunRow>(
+    sql`SELECT * FROM "LiveRun" WHERE "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 500`,
+  );
+  await forEachUntil(services.stopping, expired, (run) => gradeLiveRun(services, run, { cutShort: true }));
 }

@@ -4,7 +4,7 @@ import { LIMITS } from '../../lib/limits.ts';
 import { now } from '../../lib/time.ts';
 import type { Database } from '../../storage/database.ts';
 import { sql } from '../../storage/sql.ts';
-import type { LiveRunRow } from '../runs/run.ts';
+import type { LiveRunRow } from '../runs/rows.ts';
 
 const BYTES_PER_VALUE = Math.floor(LIMITS.bodyBytes / LIMITS.argumentValuesPerRun);
 

@@ -1,17 +1,16 @@
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Episode } from '../../core/grading/episode.ts';
+import type { ToolReply } from '../../core/grading/world.ts';
 import { World } from '../../core/grading/world.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { Lane, SizedLanes } from '../../lib/queues.ts';
+import { FairQueue, SizedQueues } from '../../lib/queues.ts';
 import type { Database } from '../../storage/database.ts';
-import type { LiveRunRow } from '../runs/run.ts';
+import type { LiveRunRow } from '../runs/rows.ts';
 import { expireRun, recordCall, recordedCalls, storedCall, type UnplacedCall } from './recording.ts';
 
-export type ToolReply = ReturnType<World['call']>;
-
-interface Stage {
+interface HeldWorld {
   world: World;
   /** How many of the run's calls the world has seen. */
   applied: number;
@@ -25,43 +24,43 @@ const EMPTY_WORLD_BYTES = 16 * 1024;
  * and catches up on any that another process took.
  */
 export class LiveWorlds {
-  private readonly stages = new LRUCache<string, Stage>({ maxSize: 1.5 * LIMITS.bodyBytes });
+  private readonly held = new LRUCache<string, HeldWorld>({ maxSize: 1.5 * LIMITS.bodyBytes });
   // A world in use is in memory whether or not the cache has room for it.
-  private readonly lanes = new SizedLanes(new Lane(16, 8), new Lane(1, 1));
+  private readonly queues = new SizedQueues(new FairQueue(16, 8), new FairQueue(1, 1));
 
   constructor(private readonly db: Database) {}
 
   call(run: LiveRunRow, episode: Episode, call: UnplacedCall): Promise<ToolReply> {
     const stored = storedCall(call);
-    return this.lanes.run(run.accountId, run.callBytes + stored.bytes, () => {
-      const stage = this.stages.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
-      this.keep(run.id, stage, run.callBytes);
-      return stage.inTurn(async () => {
+    return this.queues.run(run.accountId, run.callBytes + stored.bytes, () => {
+      const held = this.held.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
+      this.keep(run.id, held, run.callBytes);
+      return held.inTurn(async () => {
         const placed = (await recordCall(this.db, run.id, stored)) ?? (await this.refuse(run.id));
         const position = placed.callCount;
-        const missed = await recordedCalls(this.db, run.id, stage.applied, position - 1);
-        if (stage.applied + missed.length !== position - 1) throw new ApiError('run_closed');
-        for (const earlier of missed) stage.world.call(earlier);
-        stage.applied = position;
-        const reply = stage.world.call({ ...call, turn: position });
-        this.keep(run.id, stage, placed.callBytes);
+        const missed = await recordedCalls(this.db, run.id, held.applied, position - 1);
+        if (held.applied + missed.length !== position - 1) throw new ApiError('run_closed');
+        for (const earlier of missed) held.world.call(earlier);
+        held.applied = position;
+        const reply = held.world.call({ ...call, turn: position });
+        this.keep(run.id, held, placed.callBytes);
         // Grading never evaluates `returns`, so it would not learn that the agent was denied an answer.
-        if (stage.world.budget.overrun) await expireRun(this.db, run.id);
+        if (held.world.budget.overrun) await expireRun(this.db, run.id);
         return reply;
       });
     });
   }
 
   forget(runId: string): void {
-    this.stages.delete(runId);
+    this.held.delete(runId);
   }
 
-  private keep(runId: string, stage: Stage, callBytes: number): void {
+  private keep(runId: string, held: HeldWorld, callBytes: number): void {
     // The cache only measures a new value again.
-    this.stages.delete(runId);
+    this.held.delete(runId);
     // A world that stores all it may counts as much as one with all the calls it may have.
-    const stored = Math.ceil((stage.world.budget.storedBytes / LIMITS.runStoredBytes) * LIMITS.bodyBytes);
-    this.stages.set(runId, stage, { size: EMPTY_WORLD_BYTES + Math.max(callBytes, stored) });
+    const stored = Math.ceil((held.world.budget.storedBytes / LIMITS.runStoredBytes) * LIMITS.bodyBytes);
+    this.held.set(runId, held, { size: EMPTY_WORLD_BYTES + Math.max(callBytes, stored) });
   }
 
   /** A run that had no room for a call is ended, so that what it missed cannot end in PASS. */

@@ -3,14 +3,19 @@ import { CUSTOMER } from '../../core/verdict/mask.ts';
 import { verdictFor } from '../../core/verdict/verdict.ts';
 import { verdictJson } from '../../core/verdict/verdict-json.ts';
 import { SECOND } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
+import type { Database, WithDatabase } from '../../storage/database.ts';
 import { type Caller, requireOperator, requireWriter } from '../auth/caller.ts';
-import { getRun } from '../runs/lookup.ts';
-import { KEY_SETTING } from './signer.ts';
+import { getRun } from '../runs/rows.ts';
+import { KEY_SETTING, type ReceiptSigner } from './signer.ts';
+
+export interface ReceiptServices {
+  db: Database;
+  signer: ReceiptSigner;
+}
 
 /** A receipt is made to be handed on, so it is masked even for the operator. */
-export async function receiptFor(services: Services, caller: Caller, id: string) {
-  const run = await getRun(services, caller, id);
+export async function receiptFor(services: ReceiptServices, caller: Caller, id: string) {
+  const run = await getRun(services.db, caller, id);
   const receipt = await services.signer.sign({
     sub: run.id,
     iat: Math.floor(run.createdAt / SECOND),
@@ -20,7 +25,7 @@ export async function receiptFor(services: Services, caller: Caller, id: string)
   return { runId: run.id, receipt };
 }
 
-export async function publicKeys({ db }: Services): Promise<JWK[]> {
+export async function publicKeys({ db }: WithDatabase): Promise<JWK[]> {
   const settings = await db.read((models) =>
     models.setting.findMany({ where: { name: { startsWith: KEY_SETTING } }, orderBy: { name: 'asc' } }),
   );
@@ -28,7 +33,7 @@ export async function publicKeys({ db }: Services): Promise<JWK[]> {
 }
 
 /** For after a leak of the secret: withdraws every key but the one in use. */
-export async function retireOldKeys({ db, signer }: Services, caller: Caller): Promise<number> {
+export async function retireOldKeys({ db, signer }: ReceiptServices, caller: Caller): Promise<number> {
   requireOperator(caller);
   requireWriter(caller);
   const name = { startsWith: KEY_SETTING, not: KEY_SETTING + signer.kid };

@@ -4,13 +4,12 @@ import type { Tier } from '../../core/grading/grade.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import { label } from '../../lib/validation.ts';
-import type { Config } from '../../server/config.ts';
-import type { Services } from '../../server/services.ts';
 import { getAgent, namedOrOwnAgent } from '../agents/agents.ts';
 import { requireServedContract } from '../agents/contracts.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { getEpisode } from '../catalog/episodes.ts';
-import type { RunTerms } from './run.ts';
+import type { RunTerms } from './rows.ts';
+import type { RunServices, RunSettings } from './services.ts';
 
 /** The fields that say whose run it is. */
 export const runnerFields = {
@@ -23,11 +22,11 @@ export interface Runner {
   agentVersion?: string | null | undefined;
 }
 
-export function requireExecutable({ executableEffects }: Config, tier: Tier): void {
+export function requireExecutable({ executableEffects }: RunSettings, tier: Tier): void {
   if (tier === 'C' && !executableEffects) throw new ApiError('feature_dark');
 }
 
-export async function getReadyAgent(services: Services, caller: Caller, agentId: Runner['agentId']) {
+export async function getReadyAgent(services: RunServices, caller: Caller, agentId: Runner['agentId']) {
   requireWriter(caller);
   const agent = await getAgent(services, caller, namedOrOwnAgent(caller, agentId));
   if (agent.status !== 'verified') {
@@ -38,7 +37,7 @@ export async function getReadyAgent(services: Services, caller: Caller, agentId:
 }
 
 /** Checks that this caller may run this episode with this agent, and fixes the new run's terms. */
-export async function admitRun(services: Services, caller: Caller, episodeId: string, runner: Runner) {
+export async function admitRun(services: RunServices, caller: Caller, episodeId: string, runner: Runner) {
   const agent = await getReadyAgent(services, caller, runner.agentId);
   const episode: Episode = getEpisode(services, caller, episodeId, agent.aliasSalt);
   requireExecutable(services.config, episode.tier);

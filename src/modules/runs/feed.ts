@@ -2,7 +2,7 @@ import type { Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import type { Micros } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
+import type { Database } from '../../storage/database.ts';
 import { sql } from '../../storage/sql.ts';
 import { findAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
@@ -10,6 +10,11 @@ import { verdictsAfter } from './pages.ts';
 
 /** How often an idle feed checks its credential, and looks for verdicts whose announcement was lost. */
 const IDLE_CHECK_MS = 1000;
+
+interface FeedServices {
+  db: Database;
+  stopping: AbortSignal;
+}
 
 export interface FeedRequest {
   caller: Caller;
@@ -22,7 +27,10 @@ export interface FeedRequest {
 export class VerdictFeeds {
   private readonly openByKey = new Map<string, number>();
 
-  async open(services: Services, request: FeedRequest): Promise<AsyncGenerator<Verdict>> {
+  constructor(private readonly services: FeedServices) {}
+
+  async open(request: FeedRequest): Promise<AsyncGenerator<Verdict>> {
+    const { services } = this;
     const { caller, agentId } = request;
     const agent = agentId === null ? null : await findAgent(services, caller, agentId);
     if (agentId !== null && !agent) throw new ApiError('agent_not_found');
@@ -39,12 +47,7 @@ export class VerdictFeeds {
     }
     this.count(caller.keyHash, 1);
     request.signal.addEventListener('abort', () => this.count(caller.keyHash, -1), { once: true });
-    return stream(
-      services,
-      { ...request, caller: { ...caller, agentId: agentId ?? caller.agentId }, signal },
-      accountId,
-      sent,
-    );
+    return stream(services, { ...request, agentId: agentId ?? caller.agentId, signal }, accountId, sent);
   }
 
   private count(keyHash: string, change: number): number {
@@ -55,7 +58,7 @@ export class VerdictFeeds {
   }
 }
 
-async function revisions({ db }: Services, accountId: string | null): Promise<Map<string, Micros>> {
+async function revisions({ db }: FeedServices, accountId: string | null): Promise<Map<string, Micros>> {
   const rows = await db.all<{ id: string; revision: Micros }>(
     sql`SELECT "id", "revision" FROM "Account" WHERE ${accountId ? sql`"id" = ${accountId}` : sql`TRUE`}`,
   );
@@ -63,12 +66,12 @@ async function revisions({ db }: Services, accountId: string | null): Promise<Ma
 }
 
 async function* stream(
-  services: Services,
+  services: FeedServices,
   request: FeedRequest,
   accountId: string | null,
   sent: Map<string, Micros>,
 ) {
-  const { caller, signal } = request;
+  const { signal } = request;
   let wake = () => {};
   const onVerdicts = (changed?: string) => {
     if (!accountId || !changed || changed === accountId) wake();
@@ -83,7 +86,7 @@ async function* stream(
         wake = resolve;
       });
       try {
-        const verdicts = await unsent(services, caller, accountId, new Map(sent));
+        const verdicts = await unsent(services, request, accountId, new Map(sent));
         // Checked after the read, so that nothing stored after a revocation is sent.
         if (!(await request.isStillValid())) return;
         for (const [id, time] of verdicts.upTo) sent.set(id, time);
@@ -103,8 +106,8 @@ async function* stream(
 }
 
 async function unsent(
-  services: Services,
-  caller: Caller,
+  services: FeedServices,
+  { caller, agentId }: FeedRequest,
   accountId: string | null,
   upTo: Map<string, Micros>,
 ) {
@@ -112,7 +115,7 @@ async function unsent(
   for (const [id, revision] of await revisions(services, accountId)) {
     const from = upTo.get(id) ?? 0;
     if (revision <= from) continue;
-    const verdicts = await verdictsAfter(services, caller, id, from, LIMITS.pageSize);
+    const verdicts = await verdictsAfter(services, caller, { accountId: id, agentId }, from, LIMITS.pageSize);
     found.push(...verdicts);
     const last = verdicts.at(-1)?.createdAt ?? from;
     upTo.set(id, verdicts.length < LIMITS.pageSize ? Math.max(last, revision) : last);

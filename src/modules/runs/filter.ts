@@ -2,6 +2,7 @@ import { episodeColumn } from '../../core/verdict/mask.ts';
 import { type OutcomeFilter, outcomeKeys } from '../../core/verdict/outcome.ts';
 import { invalidField } from '../../lib/errors.ts';
 import type { Micros } from '../../lib/time.ts';
+import { END_OF_TIME } from '../../lib/time.ts';
 import { label } from '../../lib/validation.ts';
 import { type Sql, sql } from '../../storage/sql.ts';
 import type { Caller } from '../auth/caller.ts';
@@ -22,8 +23,6 @@ export interface CheckedFilter {
   since: Micros;
   until: Micros;
 }
-
-export const END_OF_TIME: Micros = Number.MAX_SAFE_INTEGER;
 
 const clampTime = (date: Date) => Math.min(Math.max(date.getTime() * 1000, 0), END_OF_TIME);
 

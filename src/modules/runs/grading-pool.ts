@@ -7,7 +7,7 @@ import type { Observation } from '../../core/grading/observation.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { packagePath } from '../../lib/paths.ts';
-import { Lane, SizedLanes, SMALL_BYTES } from '../../lib/queues.ts';
+import { FairQueue, SizedQueues, SMALL_BYTES } from '../../lib/queues.ts';
 import type { GradingTask } from './grading-worker.ts';
 
 const IDLE_MS = 30_000;
@@ -32,8 +32,8 @@ export function overrunAsInconclusive(error: unknown): Grade {
  */
 export class GradingPool {
   /** For a caller that loads a stored run of known size: it bounds how many are in memory at once. */
-  readonly loading = new SizedLanes();
-  private readonly lanes = new SizedLanes(new Lane(2, 1), new Lane(2, 1));
+  readonly loading = new SizedQueues();
+  private readonly queues = new SizedQueues(new FairQueue(2, 1), new FairQueue(2, 1));
   private readonly workers = new Set<ChildProcess>();
   private readonly idle = new Map<ChildProcess, NodeJS.Timeout>();
   private closed = false;
@@ -47,7 +47,7 @@ export class GradingPool {
   async grade(episode: Episode, json: string, parsed?: Observation, accountId = ''): Promise<Grade> {
     if (json.length <= SMALL_BYTES) return grade(episode, parsed ?? JSON.parse(json));
     const task = { spec: episode.spec, hash: episode.hash, observation: json };
-    return this.lanes.run(accountId, json.length, async () => {
+    return this.queues.run(accountId, json.length, async () => {
       // A worker can die for reasons that are not the run's, so a fresh one gets a second try.
       const first = await this.attempt(this.takeIdle() ?? this.spawn(), task);
       const result = first instanceof Error ? await this.attempt(this.spawn(), task) : first;

@@ -1,8 +1,7 @@
 import type { Micros } from '../../lib/time.ts';
 import { type Bulk, bulkInsert, type SqlTransaction } from '../../storage/sql.ts';
 import type { Meter } from '../accounts/usage.ts';
-import { type IdempotencyRecord, SAVE_RECORDS } from './idempotency.ts';
-import { type LiveRunRow, type RunRow, TERM_COLUMNS } from './run.ts';
+import { type LiveRunRow, type RunRow, TERM_COLUMNS } from './rows.ts';
 
 export type LockedAccount = Meter & { id: string; revision: Micros };
 
@@ -47,7 +46,6 @@ export class LedgerWrites {
   readonly runs: RunRow[] = [];
   readonly traces: { runId: string; observation: string }[] = [];
   readonly liveRuns: LiveRunRow[] = [];
-  readonly records: IdempotencyRecord[] = [];
 
   apply(transaction: SqlTransaction): void {
     const runsOf = new Map<string, number>();
@@ -56,7 +54,6 @@ export class LedgerWrites {
     transaction.bulk(INSERT_RUNS, this.runs);
     transaction.bulk(INSERT_TRACES, this.traces);
     transaction.bulk(INSERT_LIVE_RUNS, this.liveRuns);
-    transaction.bulk(SAVE_RECORDS, this.records);
     transaction.bulk(SAVE_METERS, [...this.accounts]);
     transaction.bulk(
       COUNT_RUNS,

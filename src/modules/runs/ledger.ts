@@ -1,31 +1,18 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError } from '../../lib/errors.ts';
 import { MODERATE_BYTES } from '../../lib/queues.ts';
-import { type Micros, now } from '../../lib/time.ts';
-import type { Config } from '../../server/config.ts';
+import type { Micros } from '../../lib/time.ts';
 import { type Database, nextRevision } from '../../storage/database.ts';
-import { type SqlTransaction, sql } from '../../storage/sql.ts';
+import { GroupCommit } from '../../storage/group-commit.ts';
+import type { SqlTransaction } from '../../storage/sql.ts';
+import { sql } from '../../storage/sql.ts';
 import type { PlanCatalog } from '../accounts/plans.ts';
+import type { BillingSettings } from '../accounts/services.ts';
 import { chargeOneRun, quotaExceeded, usageOf } from '../accounts/usage.ts';
-import { findRecords, type IdempotencyRecord, KEPT_FOR, type Retry } from './idempotency.ts';
-import { LedgerWrites, type LockedAccount } from './ledger-writes.ts';
-import type { LiveRunRow, RunRow } from './run.ts';
-
-const MOST_ENTRIES_PER_COMMIT = 256;
-const LARGE_GROUP = 20;
-const LONGEST_GATHERING_MS = 5;
-/** A turn of the event loop that is shorter than this served no request. */
-const IDLE_TURN_MS = 0.05;
-
-/** While the process is busy, more entries are on their way to share the commit. An idle one does not wait. */
-async function gather(): Promise<void> {
-  const deadline = performance.now() + LONGEST_GATHERING_MS;
-  for (let idleTurns = 0; idleTurns < 2 && performance.now() < deadline; ) {
-    const turnStart = performance.now();
-    await nextTurn();
-    idleTurns = performance.now() - turnStart < IDLE_TURN_MS ? idleTurns + 1 : 0;
-  }
-}
+import type { FirstResult, Retry } from '../idempotency/idempotency.ts';
+import { IdempotencyRecords } from '../idempotency/idempotency.ts';
+import type { LockedAccount } from './ledger-writes.ts';
+import { LedgerWrites } from './ledger-writes.ts';
+import type { LiveRunRow, RunRow } from './rows.ts';
 
 type GradedRun = Omit<RunRow, 'createdAt'>;
 
@@ -35,69 +22,31 @@ export type Entry = { retry: Retry | null; extra: string | null } & (
   | { kind: 'finish'; run: GradedRun; observation: string | null; graded: LiveRunRow }
 );
 
-export type Booking =
+export type WriteResult =
   | { kind: 'written'; time: Micros; runsRemaining: number | null }
-  | { kind: 'repeated'; first: IdempotencyRecord }
-  /** The live run took another call, or was graded, after the entry was made. */
+  | { kind: 'repeated'; first: FirstResult }
+  /** The live run had already been started, or has changed since it was graded. */
   | { kind: 'outdated' };
 
-interface Waiting {
-  entry: Entry;
-  resolve(booking: Booking): void;
-  reject(error: unknown): void;
-}
-
-/**
- * Stores runs and their charges together. Entries that arrive together share one transaction and one
- * sync, and none is acknowledged before it commits.
- */
+/** Stores runs and their charges together. */
 export class Ledger {
-  private readonly waiting: Waiting[] = [];
-  private flushing = false;
+  private readonly commits: GroupCommit<Entry, WriteResult>;
 
   constructor(
     private readonly db: Database,
     private readonly plans: PlanCatalog,
-    private readonly config: Config,
-  ) {}
-
-  book(entry: Entry): Promise<Booking> {
-    return new Promise((resolve, reject) => {
-      const waiting = { entry, resolve, reject };
-      // A large trace takes long to send, and small runs must not queue behind it.
-      if (entry.kind !== 'start' && (entry.observation?.length ?? 0) > MODERATE_BYTES)
-        return void this.commit([waiting]);
-      this.waiting.push(waiting);
-      if (!this.flushing) void this.flush();
-    });
+    private readonly config: BillingSettings,
+  ) {
+    this.commits = new GroupCommit(db, (transaction, entries) => this.writeAll(transaction, entries));
   }
 
-  private async flush() {
-    this.flushing = true;
-    await gather();
-    while (this.waiting.length > 0) {
-      // A large group goes in two halves, so that one is answered while the other syncs.
-      const size = this.waiting.length > LARGE_GROUP ? Math.ceil(this.waiting.length / 2) : LARGE_GROUP;
-      await this.commit(this.waiting.splice(0, Math.min(size, MOST_ENTRIES_PER_COMMIT)));
-    }
-    this.flushing = false;
+  write(entry: Entry): Promise<WriteResult> {
+    // A large trace takes long to send, and small runs must not queue behind it.
+    const alone = entry.kind !== 'start' && (entry.observation?.length ?? 0) > MODERATE_BYTES;
+    return this.commits.add(entry, { alone });
   }
 
-  private async commit(batch: Waiting[]) {
-    try {
-      const entries = batch.map(({ entry }) => entry);
-      const results = await this.db.writeSql((transaction) => this.settle(transaction, entries));
-      batch.forEach(({ resolve, reject }, index) => {
-        const result = results[index] as Booking | ApiError;
-        if (result instanceof ApiError) reject(result);
-        else resolve(result);
-      });
-    } catch (error) {
-      for (const { reject } of batch) reject(error);
-    }
-  }
-
-  private async settle(transaction: SqlTransaction, entries: Entry[]): Promise<(Booking | ApiError)[]> {
+  private async writeAll(transaction: SqlTransaction, entries: Entry[]): Promise<(WriteResult | ApiError)[]> {
     const { dialect } = this.db;
     // Every process locks in id order, so that none deadlocks.
     const locked = await transaction.all<LockedAccount>(sql`
@@ -105,32 +54,25 @@ export class Ledger {
       FROM "Account" WHERE "id" ${dialect.among(entries.map(({ run }) => run.accountId))}
       ORDER BY "id" ${dialect.forUpdate}`);
     const accounts = new Map(locked.map((account) => [account.id, account]));
-    const keyHashes = entries.flatMap(({ retry }) => retry?.keyHash ?? []);
-    const records = await findRecords(transaction, dialect, keyHashes);
+    const retries = entries.flatMap(({ retry }) => retry ?? []);
+    const records = await IdempotencyRecords.load(this.db, retries, transaction);
 
     const writes = new LedgerWrites();
-    const results: (Booking | ApiError)[] = [];
+    const results: (WriteResult | ApiError)[] = [];
     for (const entry of entries) {
-      const first = entry.retry && records.get(entry.retry.keyHash);
-      if (first) {
-        const same = first.requestHash === entry.retry?.requestHash;
-        results.push(same ? { kind: 'repeated', first } : new ApiError('idempotency_conflict'));
-      } else if (entry.kind === 'finish' && !(await closeLiveRun(transaction, entry.graded))) {
+      const first = entry.retry && records.firstResult(entry.retry);
+      if (first) results.push(first instanceof ApiError ? first : { kind: 'repeated', first });
+      else if (entry.kind !== 'upload' && (await isOutdated(transaction, entry, writes)))
         results.push({ kind: 'outdated' });
-      } else {
+      else
         results.push(this.admit(entry, accounts.get(entry.run.accountId) as LockedAccount, writes, records));
-      }
     }
     writes.apply(transaction);
+    records.save(transaction);
     return results;
   }
 
-  private admit(
-    entry: Entry,
-    account: LockedAccount,
-    writes: LedgerWrites,
-    records: Map<string, IdempotencyRecord>,
-  ) {
+  private admit(entry: Entry, account: LockedAccount, writes: LedgerWrites, records: IdempotencyRecords) {
     // A live run was charged at its start.
     if (entry.kind !== 'finish') {
       const usage = usageOf(this.plans, account);
@@ -148,19 +90,21 @@ export class Ledger {
       writes.runs.push({ ...entry.run, createdAt: time });
       if (entry.observation !== null) writes.traces.push({ runId, observation: entry.observation });
     }
-    if (entry.retry) {
-      const record = {
-        ...entry.retry,
-        runId,
-        runsRemaining,
-        extra: entry.extra,
-        expiresAt: now() + KEPT_FOR,
-      };
-      records.set(record.keyHash, record);
-      writes.records.push(record);
-    }
+    if (entry.retry) records.add(entry.retry, { resultId: runId, runsRemaining, extra: entry.extra });
     return { kind: 'written', time, runsRemaining } as const;
   }
+}
+
+async function isOutdated(transaction: SqlTransaction, entry: Entry, writes: LedgerWrites): Promise<boolean> {
+  if (entry.kind === 'finish') return !(await closeLiveRun(transaction, entry.graded));
+  // Only a sweep's runs have ids that can come twice.
+  const { id, sweepId } = entry.run;
+  if (sweepId === null) return false;
+  if ([...writes.liveRuns, ...writes.runs].some((run) => run.id === id)) return true;
+  const stored = await transaction.all(
+    sql`SELECT "id" FROM "LiveRun" WHERE "id" = ${id} UNION ALL SELECT "id" FROM "Run" WHERE "id" = ${id}`,
+  );
+  return stored.length > 0;
 }
 
 /** False unless the run is still exactly as it was when it was graded. */

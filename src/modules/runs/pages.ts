@@ -1,20 +1,41 @@
-import { type Verdict, type VerdictRow, verdictColumns, verdictFor } from '../../core/verdict/verdict.ts';
+import type { Viewer } from '../../core/verdict/mask.ts';
+import { episodeColumn } from '../../core/verdict/mask.ts';
+import { type Verdict, type VerdictRow, verdictFor } from '../../core/verdict/verdict.ts';
 import { groupBy } from '../../lib/group-by.ts';
 import { isId } from '../../lib/ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../../lib/paging.ts';
-import type { Services } from '../../server/services.ts';
-import { allOf, sql } from '../../storage/sql.ts';
+import type { WithDatabase } from '../../storage/database.ts';
+import { allOf, columnList, Sql, sql } from '../../storage/sql.ts';
 import { getAgent } from '../agents/agents.ts';
-import { type Caller, reachableAgents } from '../auth/caller.ts';
+import type { Caller } from '../auth/caller.ts';
+import { AGENTS, reachCondition } from '../auth/reach.ts';
+import type { WithLibrary } from '../catalog/library.ts';
 import { checkFilter, type VerdictFilter } from './filter.ts';
-import { beforeCursor, lanesOf, needsOutcomeIndex } from './index-ranges.ts';
+import { beforeCursor, needsOutcomeIndex, rangesOf } from './index-ranges.ts';
+
+const COLUMNS = [
+  'id',
+  'agentId',
+  'agentVersion',
+  'tier',
+  'rewardVersion',
+  'outcome',
+  'witnessed',
+  'createdAt',
+  'detail',
+] satisfies (keyof VerdictRow)[];
+
+const columnLists = { x: columnList(COLUMNS, 'x.'), r: columnList(COLUMNS, 'r.') };
+
+/** What `verdictFor` reads of a run for this viewer. */
+const verdictColumns = (viewer: Viewer, alias: keyof typeof columnLists) =>
+  new Sql(`${columnLists[alias]}, ${alias}."${episodeColumn(viewer)}"`);
+
+type PageServices = WithDatabase & WithLibrary;
 
 export interface VerdictPageArgs extends PageArgs {
   filter?: VerdictFilter | null | undefined;
 }
-
-const ownRuns = ({ agentId }: Caller, accountId: string) =>
-  agentId ? sql`x."agentId" = ${agentId}` : sql`x."accountId" = ${accountId}`;
 
 const verdictPage = (caller: Caller, rows: VerdictRow[], window: PageWindow): Page<Verdict> => {
   const page = pageOf(rows, window);
@@ -23,7 +44,7 @@ const verdictPage = (caller: Caller, rows: VerdictRow[], window: PageWindow): Pa
 
 /** The verdicts of one agent or, with none named, of all that the caller can reach. */
 export async function pageVerdicts(
-  services: Services,
+  services: PageServices,
   caller: Caller,
   agentId: string | null,
   args: VerdictPageArgs,
@@ -35,8 +56,8 @@ export async function pageVerdicts(
   if (!ownAgent && !isId(agentId)) return verdictPage(caller, [], window);
 
   if (caller.account && ownAgent && !needsOutcomeIndex(filter)) {
-    const rows = await services.db.allTogether<VerdictRow>(sql`
-      SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${ownRuns(caller, caller.account.id)}
+    const rows = await services.db.allBatched<VerdictRow>(sql`
+      SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${reachCondition(caller, 'x')}
       AND x."createdAt" >= ${filter.since} AND ${beforeCursor(caller, filter, window)}
       ORDER BY x."createdAt" DESC LIMIT ${limit}`);
     return verdictPage(
@@ -47,11 +68,11 @@ export async function pageVerdicts(
   }
 
   const agents = allOf([
-    ...reachableAgents(caller),
+    reachCondition(caller, 'a', AGENTS),
     sql`a."runCount" > 0`,
     ...(ownAgent ? [] : [sql`a."id" = ${agentId}`]),
   ]);
-  const { pagePerAgent, floor } = await lanesOf(services, caller, filter, window);
+  const { pagePerAgent, floor } = await rangesOf(services, caller, filter, window);
   const pages = (agentId ?? caller.agentId) ? pagePerAgent() : pagePerAgent(floor(agents));
   const rows = await services.db.all<VerdictRow>(sql`
     SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${pages}
@@ -61,7 +82,7 @@ export async function pageVerdicts(
 
 /** As `pageVerdicts`, but an agent out of reach is `agent_not_found` and not an empty page. */
 export async function pageAgentVerdicts(
-  services: Services,
+  services: PageServices,
   caller: Caller,
   agentId: string,
   args: VerdictPageArgs,
@@ -73,34 +94,35 @@ export async function pageAgentVerdicts(
 
 /** The same page of each of several agents, in one statement. */
 export async function pageVerdictsOfEach(
-  services: Services,
+  services: PageServices,
   caller: Caller,
   agentIds: readonly string[],
   args: VerdictPageArgs,
 ): Promise<Page<Verdict>[]> {
   const window = pageWindow(args);
   const agents = [
-    ...reachableAgents(caller),
+    reachCondition(caller, 'a', AGENTS),
     sql`a."id" ${services.db.dialect.among([...new Set(agentIds)])}`,
   ];
-  const lanes = await lanesOf(services, caller, checkFilter(args.filter ?? {}), window);
+  const ranges = await rangesOf(services, caller, checkFilter(args.filter ?? {}), window);
   const rows = await services.db.all<VerdictRow>(sql`
-    SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${lanes.pagePerAgent()}
+    SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${ranges.pagePerAgent()}
     WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC`);
   const rowsOf = groupBy(rows, (row) => row.agentId);
   return agentIds.map((id) => verdictPage(caller, rowsOf.get(id) ?? [], window));
 }
 
-/** An account's verdicts from just after a time, oldest first, as far as the caller can reach them. */
+/** The verdicts of an account, or of one of its agents, from just after a time and oldest first. */
 export async function verdictsAfter(
-  { db }: Services,
+  { db }: WithDatabase,
   caller: Caller,
-  accountId: string,
+  { accountId, agentId }: { accountId: string; agentId: string | null },
   time: number,
   limit: number,
 ) {
   const rows = await db.all<VerdictRow>(sql`
-    SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${ownRuns(caller, accountId)}
+    SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${reachCondition(caller, 'x')}
+    AND ${agentId ? sql`x."agentId" = ${agentId}` : sql`x."accountId" = ${accountId}`}
     AND x."createdAt" > ${time} ORDER BY x."createdAt" LIMIT ${limit}`);
   return rows.map((row) => verdictFor(caller, row));
 }

@@ -1,12 +1,12 @@
+import { judge, observesState } from '../../core/verdict/judge.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
 import { type Verdict, verdictFor } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
-import type { Services } from '../../server/services.ts';
 import { sql } from '../../storage/sql.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { requireExecutable } from './admission.ts';
-import { getRun } from './lookup.ts';
-import { judge, observesState } from './run.ts';
+import { getRun } from './rows.ts';
+import type { RunServices } from './services.ts';
 
 export interface Repro {
   verdict: Verdict;
@@ -15,10 +15,10 @@ export interface Repro {
 }
 
 /** Executes a stored trace again, under the policy that it was first graded by. Changes nothing. */
-export async function reproRun(services: Services, caller: Caller, runId: string): Promise<Repro> {
+export async function reproRun(services: RunServices, caller: Caller, runId: string): Promise<Repro> {
   requireWriter(caller);
   requireExecutable(services.config, 'C');
-  const run = await getRun(services, caller, runId);
+  const run = await getRun(services.db, caller, runId);
   if (!observesState(run.tier)) throw new ApiError('episode_class_not_replayable');
   const [trace] = await services.db.all<{ bytes: number }>(
     sql`SELECT octet_length("observation") AS "bytes" FROM "RunTrace" WHERE "runId" = ${run.id}`,

@@ -2,15 +2,17 @@ import { z } from 'zod';
 import type { Tier } from '../../core/grading/grade.ts';
 import type { Observation } from '../../core/grading/observation.ts';
 import { readTrajectory, TooManyCallsError, TrajectoryError } from '../../core/traces/read.ts';
+import { judge } from '../../core/verdict/judge.ts';
 import { submittedVerdictFor, type Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { jsonObject, parse } from '../../lib/validation.ts';
-import type { Services } from '../../server/services.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
+import type { FirstResult, Retry } from '../idempotency/idempotency.ts';
+import { findFirstResult, retryOf, senderOf } from '../idempotency/idempotency.ts';
 import { admitRun, runnerFields } from './admission.ts';
-import { findRecords, type Retry, retryOf } from './idempotency.ts';
-import type { Booking } from './ledger.ts';
-import { judge, type RunRow } from './run.ts';
+import type { WriteResult } from './ledger.ts';
+import { lookUpRun, type RunRow } from './rows.ts';
+import type { RunServices } from './services.ts';
 
 export const uploadInput = z.strictObject({
   trajectory: z
@@ -44,14 +46,14 @@ function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeo
 }
 
 /** The reply that the first of several equal requests got. */
-async function repeatReply(services: Services, caller: Caller, { first }: Booking & { kind: 'repeated' }) {
-  const run = (await services.lookUpRun(first.runId)) as RunRow;
+async function repeatReply(services: RunServices, caller: Caller, first: FirstResult) {
+  const run = (await lookUpRun(services.db, first.resultId)) as RunRow;
   return { verdict: submittedVerdictFor(caller, run, first.extra), runsRemaining: first.runsRemaining };
 }
 
 /** Grades an uploaded trajectory or end state, and stores it with its charge. */
 export async function submitUpload(
-  services: Services,
+  services: RunServices,
   caller: Caller,
   episodeId: string,
   input: unknown,
@@ -61,20 +63,20 @@ export async function submitUpload(
   const given = parse(uploadInput, input);
   const { agentId, agentVersion, trajectory, observedState } = given;
   const request = ['upload', episodeId, agentId ?? caller.agentId, agentVersion, trajectory ?? observedState];
-  const retry = retryOf(caller, idempotencyKey, request);
+  const retry = retryOf(senderOf(caller), idempotencyKey, request);
   try {
-    return await gradeAndBook(services, caller, episodeId, given, retry);
+    return await gradeAndStore(services, caller, episodeId, given, retry);
   } catch (error) {
     if (!retry || !(error instanceof ApiError) || error.code === 'storage_unavailable') throw error;
     // What would refuse the run today does not undo its having been stored and charged.
-    const first = (await findRecords(services.db, services.db.dialect, [retry.keyHash])).get(retry.keyHash);
-    if (first?.requestHash !== retry.requestHash) throw error;
-    return repeatReply(services, caller, { kind: 'repeated', first });
+    const first = await findFirstResult(services.db, retry);
+    if (!first) throw error;
+    return repeatReply(services, caller, first);
   }
 }
 
-async function gradeAndBook(
-  services: Services,
+async function gradeAndStore(
+  services: RunServices,
   caller: Caller,
   episodeId: string,
   given: z.output<typeof uploadInput>,
@@ -87,14 +89,14 @@ async function gradeAndBook(
   const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
   const run = { ...terms, outcome, detail, witnessed: false };
   const stored = episode.tier === 'C' ? json : null;
-  const booking = await services.ledger.book({
+  const result = await services.ledger.write({
     kind: 'upload',
     run,
     observation: stored,
     retry,
     extra: replyDetail,
   });
-  if (booking.kind === 'repeated') return repeatReply(services, caller, booking);
-  const { time, runsRemaining } = booking as Booking & { kind: 'written' };
+  if (result.kind === 'repeated') return repeatReply(services, caller, result.first);
+  const { time, runsRemaining } = result as WriteResult & { kind: 'written' };
   return { verdict: submittedVerdictFor(caller, { ...run, createdAt: time }, replyDetail), runsRemaining };
 }

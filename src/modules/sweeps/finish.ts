@@ -3,21 +3,23 @@ import { sum } from '../../core/gate/statistics.ts';
 import { nextBaseline } from '../../core/gate/terms.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
 import { readPolicy } from '../../core/verdict/policy.ts';
+import { forEachUntil } from '../../lib/each.ts';
 import { groupBy } from '../../lib/group-by.ts';
 import { type Micros, now } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
 import type { Models } from '../../storage/driver.ts';
-import type { Baseline } from '../../storage/generated/sqlite/client.ts';
+import type { Baseline, Sweep } from '../../storage/generated/sqlite/client.ts';
 import { sql } from '../../storage/sql.ts';
 import { type Actor, recordEvent } from '../audit/audit.ts';
 import type { Caller } from '../auth/caller.ts';
 import { writeAs } from '../auth/write-as.ts';
 import { gradeLiveRun } from '../live/finish.ts';
-import type { LiveRunRow } from '../runs/run.ts';
-import { getSweepToDrive } from './lookup.ts';
-import { planOf, type SweepRow, takesRuns } from './sweep.ts';
+import type { LiveRunRow } from '../runs/rows.ts';
+import { getSweepToDrive, planOf, takesRuns } from './rows.ts';
+import type { SweepServices } from './services.ts';
+import type { SweepView } from './view.ts';
+import { sweepFor } from './view.ts';
 
-async function gateInputOf(models: Models, sweep: SweepRow, baseline: Baseline | null): Promise<GateInput> {
+async function gateInputOf(models: Models, sweep: Sweep, baseline: Baseline | null): Promise<GateInput> {
   const { episodes, skipped } = planOf(sweep);
   const runs = await models.run.findMany({
     where: { agentId: sweep.agentId, createdAt: { gt: sweep.createdAt }, sweepId: sweep.id },
@@ -58,7 +60,13 @@ async function storeBaseline(models: Models, actor: Actor, next: Baseline, befor
 }
 
 /** Runs under the account's lock, which every start and grading of a run takes too. Null if a run is open. */
-async function decide({ config }: Services, models: Models, time: Micros, id: string, caller: Caller | null) {
+async function decide(
+  { config }: SweepServices,
+  models: Models,
+  time: Micros,
+  id: string,
+  caller: Caller | null,
+) {
   const sweep = await models.sweep.findUniqueOrThrow({ where: { id } });
   if (sweep.status !== 'open') return sweep;
   if (await models.liveRun.count({ where: { sweepId: id } })) return null;
@@ -87,25 +95,36 @@ async function decide({ config }: Services, models: Models, time: Micros, id: st
 }
 
 /** Grades the sweep's open runs as cut short, and decides it once. With no caller, it has expired. */
-export async function endSweep(
-  services: Services,
-  sweep: SweepRow,
-  caller: Caller | null,
-): Promise<SweepRow> {
+async function endSweep(services: SweepServices, sweep: Sweep, caller: Caller | null): Promise<Sweep> {
   const { db } = services;
   const work = (models: Models, time: Micros) => decide(services, models, time, sweep.id, caller);
-  let ended: SweepRow | null = null;
+  let ended: Sweep | null = null;
   // A run may start while the others are graded, but each slot only once.
   while (!ended) {
     const open = await db.all<LiveRunRow>(sql`SELECT * FROM "LiveRun" WHERE "sweepId" = ${sweep.id}`);
     for (const run of open) await gradeLiveRun(services, run, { cutShort: true });
     ended = await (caller ? writeAs(db, caller, sweep.accountId, work) : db.write(sweep.accountId, work));
   }
-  void services.mailer.sendDue(services);
+  void services.mailer.sendDue();
   return ended;
 }
 
-export async function finishSweep(services: Services, caller: Caller, id: string): Promise<SweepRow> {
-  const sweep = await getSweepToDrive(services, caller, id);
-  return sweep.status === 'open' ? endSweep(services, sweep, caller) : sweep;
+export async function finishSweep(services: SweepServices, caller: Caller, id: string): Promise<SweepView> {
+  const sweep = await getSweepToDrive(services.db, caller, id);
+  return sweepFor(
+    services.db,
+    caller,
+    sweep.status === 'open' ? await endSweep(services, sweep, caller) : sweep,
+  );
+}
+
+export async function endExpiredSweeps(services: SweepServices & { stopping: AbortSignal }): Promise<void> {
+  const expired = await services.db.read((models) =>
+    models.sweep.findMany({
+      where: { status: 'open', expiresAt: { lte: now() } },
+      orderBy: { expiresAt: 'asc' },
+      take: 20,
+    }),
+  );
+  await forEachUntil(services.stopping, expired, (sweep) => endSweep(services, sweep, null));
 }

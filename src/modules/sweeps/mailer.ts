@@ -1,10 +1,17 @@
+import type { Logger } from 'pino';
 import { renderMail } from '../../core/reports/mail.ts';
 import { type Micros, now, SECOND } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
-import { sql } from '../../storage/sql.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Sweep } from '../../storage/generated/sqlite/client.ts';
 import { SEND_TIMEOUT_MS, sendMail } from './smtp.ts';
-import type { SweepRow } from './sweep.ts';
 import { maskedReport } from './view.ts';
+
+interface MailServices {
+  db: Database;
+  config: { smtpUrl: string | undefined; mailFrom: string };
+  log: Logger;
+  stopping: AbortSignal;
+}
 
 const MOST_AT_ONCE = 5;
 /** With these pauses, about a day. */
@@ -14,26 +21,27 @@ const pauseAfter = (attempts: number): Micros => Math.min(2 ** (attempts - 1), 3
 const CLAIM: Micros = 2 * SEND_TIMEOUT_MS * 1000;
 
 /** Moves the mail's due time, unless another process has taken it since `sweep` was read. */
-async function reschedule({ db }: Services, sweep: SweepRow, dueAt: Micros | null, attempts: number) {
-  const [moved] = await db.writeSql((transaction) =>
-    transaction.all<SweepRow>(sql`
-      UPDATE "Sweep" SET "mailDueAt" = ${dueAt}, "mailAttempts" = ${attempts}
-      WHERE "id" = ${sweep.id} AND "mailDueAt" = ${sweep.mailDueAt} AND "mailAttempts" = ${sweep.mailAttempts}
-      RETURNING *`),
+async function reschedule({ db }: MailServices, sweep: Sweep, dueAt: Micros | null, attempts: number) {
+  const { id, mailDueAt, mailAttempts } = sweep;
+  const [moved] = await db.writeUnscoped((models) =>
+    models.sweep.updateManyAndReturn({
+      where: { id, mailDueAt, mailAttempts },
+      data: { mailDueAt: dueAt, mailAttempts: attempts },
+    }),
   );
   return moved;
 }
 
-async function deliver(services: Services, smtpUrl: string, due: SweepRow) {
-  const { config, log, stopping } = services;
+async function deliver(services: MailServices, smtpUrl: string, due: Sweep) {
+  const { db, config, log, stopping } = services;
   const attempts = due.mailAttempts + 1;
   const sweep = await reschedule(services, due, now() + CLAIM, attempts);
   if (!sweep) return;
   let retryAt: Micros | null = null;
   try {
-    const agent = await services.lookUpAgent(sweep.agentId);
+    const agent = await db.read((models) => models.agent.findUnique({ where: { id: sweep.agentId } }));
     if (agent?.contactEmail && !agent.deletedAt) {
-      const mail = renderMail(await maskedReport(services, sweep, agent.name));
+      const mail = renderMail(await maskedReport(db, sweep, agent.name));
       await sendMail(smtpUrl, { ...mail, from: config.mailFrom, to: agent.contactEmail }, stopping);
     }
   } catch (error) {
@@ -48,10 +56,14 @@ async function deliver(services: Services, smtpUrl: string, due: SweepRow) {
   await reschedule(services, sweep, retryAt, attempts);
 }
 
-async function deliverDue(services: Services, smtpUrl: string) {
+async function deliverDue(services: MailServices, smtpUrl: string) {
   while (!services.stopping.aborted) {
-    const due = await services.db.all<SweepRow>(
-      sql`SELECT * FROM "Sweep" WHERE "mailDueAt" <= ${now()} ORDER BY "mailDueAt" LIMIT ${MOST_AT_ONCE}`,
+    const due = await services.db.read((models) =>
+      models.sweep.findMany({
+        where: { mailDueAt: { lte: now() } },
+        orderBy: { mailDueAt: 'asc' },
+        take: MOST_AT_ONCE,
+      }),
     );
     if (due.length === 0) return;
     const results = await Promise.allSettled(due.map((sweep) => deliver(services, smtpUrl, sweep)));
@@ -63,8 +75,11 @@ async function deliverDue(services: Services, smtpUrl: string) {
 export class Mailer {
   private sending: Promise<void> | null = null;
 
+  constructor(private readonly services: MailServices) {}
+
   /** Never rejects. */
-  async sendDue(services: Services): Promise<void> {
+  async sendDue(): Promise<void> {
+    const { services } = this;
     const { smtpUrl } = services.config;
     if (!smtpUrl) return;
     this.sending ??= deliverDue(services, smtpUrl)

@@ -1,13 +1,13 @@
 import type { Episode } from '../../core/grading/episode.ts';
-import type { Services } from '../../server/services.ts';
 import type { Caller } from '../auth/caller.ts';
 import { getEpisode } from '../catalog/episodes.ts';
 import { requireExecutable } from '../runs/admission.ts';
-import type { PlannedEpisode, SweepPlan } from './sweep.ts';
+import type { RunServices } from '../runs/services.ts';
+import type { PlannedEpisode, SweepPlan } from './rows.ts';
 
 /** The episodes with these ids or, given none, all that the server has, in the account's order. */
 export function planSweep(
-  services: Services,
+  services: Pick<RunServices, 'config' | 'library'>,
   caller: Caller,
   aliasSalt: string,
   episodeIds: string[] | null | undefined,

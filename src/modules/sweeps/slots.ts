@@ -1,13 +1,13 @@
 import { episodeColumn } from '../../core/verdict/mask.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
-import { sha256 } from '../../lib/ids.ts';
-import type { Services } from '../../server/services.ts';
+import { derivedId } from '../../lib/ids.ts';
 import type { Caller } from '../auth/caller.ts';
 import { gradeLiveRun } from '../live/finish.ts';
 import { openRun, type StartedRun } from '../live/start.ts';
 import { admitRun } from '../runs/admission.ts';
-import { getSweep, getSweepToDrive } from './lookup.ts';
-import { planOf, takesRuns } from './sweep.ts';
+import { lookUpLiveRun } from '../runs/rows.ts';
+import { getSweepToDrive, lookUpSweep, planOf, takesRuns } from './rows.ts';
+import type { SweepServices } from './services.ts';
 
 interface Slot {
   sweepId: string;
@@ -17,8 +17,12 @@ interface Slot {
 }
 
 /** Starts the one run that a slot ever has. Asking again gives that run, so a bad one cannot be retried away. */
-export async function startSweepRun(services: Services, caller: Caller, slot: Slot): Promise<StartedRun> {
-  const sweep = await getSweepToDrive(services, caller, slot.sweepId);
+export async function startSweepRun(
+  services: SweepServices,
+  caller: Caller,
+  slot: Slot,
+): Promise<StartedRun> {
+  const sweep = await getSweepToDrive(services.db, caller, slot.sweepId);
   if (!takesRuns(sweep)) throw new ApiError('sweep_closed');
   const { episodes, notRun } = planOf(sweep);
   const planned = [...episodes, ...notRun].find(
@@ -33,12 +37,13 @@ export async function startSweepRun(services: Services, caller: Caller, slot: Sl
   }
 
   const { episode, terms } = await admitRun(services, caller, slot.episodeId, sweep);
-  const retry = { keyHash: sha256(`slot ${sweep.id} ${episode.id} ${slot.sample}`), requestHash: '' };
-  const run = await openRun(services, caller, { episode, terms: { ...terms, sweepId: sweep.id } }, retry);
+  // By the id that the account knows: a hash of the real one could be guessed.
+  const id = derivedId('run', sweep.id, `${planned.episodeRef} ${slot.sample}`);
+  const run = await openRun(services, caller, { episode, terms: { ...terms, id, sweepId: sweep.id } }, null);
 
-  // A run booked just after the sweep ended is no part of it, so no agent may be given it.
-  if ((await getSweep(services, caller, sweep.id)).status === 'open') return run;
-  const late = await services.lookUpLiveRun(run.runId);
+  // A run stored just after the sweep ended is no part of it, so no agent may be given it.
+  if ((await lookUpSweep(services.db, sweep.id))?.status === 'open') return run;
+  const late = await lookUpLiveRun(services.db, run.runId);
   if (late) await gradeLiveRun(services, late, { cutShort: true });
   throw new ApiError('sweep_closed');
 }

@@ -1,21 +1,22 @@
 import { z } from 'zod';
-import { DEFAULT_BLOCK_ON, DEFAULT_SAMPLES } from '../../core/gate/decision.ts';
+import { DEFAULT_BLOCK_ON, DEFAULT_LABEL, DEFAULT_SAMPLES } from '../../core/gate/decision.ts';
 import { severityList, storePolicy } from '../../core/verdict/policy.ts';
-import { ApiError, invalidField } from '../../lib/errors.ts';
+import { invalidField } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { now, SECOND } from '../../lib/time.ts';
 import { label, parse } from '../../lib/validation.ts';
 import { plural } from '../../lib/wording.ts';
-import type { Services } from '../../server/services.ts';
 import type { Models } from '../../storage/driver.ts';
 import { paymentRequired, usageOf } from '../accounts/usage.ts';
 import { type Caller, requireOwner, requireWriter } from '../auth/caller.ts';
 import { writeAs } from '../auth/write-as.ts';
+import { reserveId, retryOf, senderOf } from '../idempotency/idempotency.ts';
 import { getReadyAgent, runnerFields } from '../runs/admission.ts';
-import { KEPT_FOR, type Retry, retryOf } from '../runs/idempotency.ts';
 import { planSweep } from './plan.ts';
-import { DEFAULT_LABEL, type SweepRow } from './sweep.ts';
+import type { SweepServices } from './services.ts';
+import type { SweepView } from './view.ts';
+import { sweepFor } from './view.ts';
 
 const sweepInput = z.strictObject({
   ...runnerFields,
@@ -27,23 +28,12 @@ const sweepInput = z.strictObject({
   episodeIds: z.array(z.string()).min(1).max(LIMITS.sweepRuns).nullish(),
 });
 
-async function firstSweepOf(models: Models, { keyHash, requestHash }: Retry): Promise<SweepRow | null> {
-  const record = await models.idempotencyRecord.findFirst({ where: { keyHash, expiresAt: { gt: now() } } });
-  if (!record) return null;
-  if (record.requestHash !== requestHash) throw new ApiError('idempotency_conflict');
-  return models.sweep.findUniqueOrThrow({ where: { id: record.runId } });
-}
-
-async function remember(models: Models, retry: Retry, sweepId: string) {
-  const record = { ...retry, runId: sweepId, expiresAt: now() + KEPT_FOR };
-  await models.idempotencyRecord.upsert({
-    where: { keyHash: retry.keyHash },
-    create: record,
-    update: record,
-  });
-}
-
-async function requireRoom({ plans, config }: Services, models: Models, accountId: string, runs: number) {
+async function requireRoom(
+  { plans, config }: SweepServices,
+  models: Models,
+  accountId: string,
+  runs: number,
+) {
   const { runsRemaining } = usageOf(
     plans,
     await models.account.findUniqueOrThrow({ where: { id: accountId } }),
@@ -55,11 +45,11 @@ async function requireRoom({ plans, config }: Services, models: Models, accountI
 
 /** Fixes a sweep's terms. It charges nothing: each run is charged as it starts. */
 export async function startSweep(
-  services: Services,
+  services: SweepServices,
   caller: Caller,
   input: unknown,
   idempotencyKey?: string | null,
-): Promise<SweepRow> {
+): Promise<SweepView> {
   requireWriter(caller);
   const given = parse(sweepInput, input);
   const agent = await getReadyAgent(services, caller, given.agentId);
@@ -77,10 +67,16 @@ export async function startSweep(
   if (plannedRuns > LIMITS.sweepRuns) {
     throw invalidField('samples', `gives ${plannedRuns} runs, and a sweep holds at most ${LIMITS.sweepRuns}`);
   }
-  const retry = retryOf(caller, idempotencyKey, ['sweep', terms, given.agentVersion, given.episodeIds]);
+  const retry = retryOf(senderOf(caller), idempotencyKey, [
+    'sweep',
+    terms,
+    given.agentVersion,
+    given.episodeIds,
+  ]);
+  const id = retry ? await reserveId(services.db, agent.accountId, retry, newId('swp')) : newId('swp');
 
-  return writeAs(services.db, caller, agent.accountId, async (models, time) => {
-    const first = retry && (await firstSweepOf(models, retry));
+  const sweep = await writeAs(services.db, caller, agent.accountId, async (models, time) => {
+    const first = await models.sweep.findUnique({ where: { id } });
     if (first) return first;
     if (
       terms.recordBaseline &&
@@ -89,8 +85,6 @@ export async function startSweep(
       requireOwner(caller, "replace this label's baseline");
     }
     await requireRoom(services, models, agent.accountId, plannedRuns);
-    const id = newId('swp');
-    if (retry) await remember(models, retry, id);
     return models.sweep.create({
       data: {
         ...terms,
@@ -105,4 +99,5 @@ export async function startSweep(
       },
     });
   });
+  return sweepFor(services.db, caller, sweep);
 }

@@ -1,16 +1,58 @@
-import type { GateDecision, GateRow } from '../../core/gate/decision.ts';
-import { tally } from '../../core/gate/tally.ts';
+import type { GateDecision, GateResult, GateRow } from '../../core/gate/decision.ts';
+import { countClean } from '../../core/gate/runs.ts';
+import type { Severity } from '../../core/grading/grade.ts';
 import type { EpisodeHeading, SweepReport } from '../../core/reports/report.ts';
-import { CUSTOMER, episodeColumn, isMasked, type Viewer } from '../../core/verdict/mask.ts';
+import { applyMask, CUSTOMER, episodeColumn, isMasked, type Viewer } from '../../core/verdict/mask.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
+import { readPolicy } from '../../core/verdict/policy.ts';
 import { type Verdict, verdictFor } from '../../core/verdict/verdict.ts';
 import { groupBy } from '../../lib/group-by.ts';
+import type { Micros } from '../../lib/time.ts';
 import { toDate } from '../../lib/time.ts';
-import type { Services } from '../../server/services.ts';
-import type { RunRow } from '../runs/run.ts';
-import { type PlannedEpisode, planOf, type SweepHead, type SweepRow, storedDecision } from './sweep.ts';
+import type { Database, WithDatabase } from '../../storage/database.ts';
+import type { Sweep } from '../../storage/generated/sqlite/client.ts';
+import type { SqlRow } from '../../storage/sql.ts';
+import type { Caller } from '../auth/caller.ts';
+import type { RunRow } from '../runs/rows.ts';
+import type { PlannedEpisode, SweepHead } from './rows.ts';
+import {
+  findSweepRow,
+  lookUpOutcomes,
+  lookUpRuns,
+  lookUpSweep,
+  lookUpTrend,
+  planOf,
+  storedDecision,
+} from './rows.ts';
 
-export interface SweepEpisode extends EpisodeHeading, GateRow {
+export type SweepStatus = 'open' | 'finished' | 'expired';
+export type Decision = Omit<GateDecision, 'episodes'>;
+export type HeadingView = EpisodeHeading & { masked: boolean };
+
+/** A sweep as one viewer may see it. Its large parts are loaded when they are asked for. */
+export interface SweepView {
+  id: string;
+  agentId: string;
+  label: string;
+  agentVersion: string;
+  samples: number;
+  plannedRuns: number;
+  blockOn: Severity[];
+  advisory: boolean;
+  recordBaseline: boolean;
+  status: SweepStatus;
+  createdAt: Micros;
+  expiresAt: Micros;
+  endedAt: Micros | null;
+  result: GateResult | null;
+  cleanRate: number | null;
+  decision(): Promise<Decision | null>;
+  episodes(): Promise<SweepEpisode[]>;
+  notRun(): Promise<HeadingView[]>;
+  trend(): Promise<SweepView[]>;
+}
+
+export interface SweepEpisode extends HeadingView, GateRow {
   /** Loaded only when asked for: a sweep's evidence can run to tens of megabytes. */
   verdicts(): Promise<Verdict[]>;
   missingRuns: number;
@@ -20,31 +62,25 @@ const NOT_COMPARED = { baselineClean: null, baselineTotal: null, change: null, r
 
 const byId = (a: EpisodeHeading, b: EpisodeHeading) => (a.episodeId < b.episodeId ? -1 : 1);
 
-const headingFor = (viewer: Viewer, episode: PlannedEpisode): EpisodeHeading => ({
-  episodeId: episode[episodeColumn(viewer)],
-  title: isMasked(viewer, episode.visibility) ? null : episode.title,
-  tier: episode.tier,
-  visibility: episode.visibility,
-});
+const headingFor = (viewer: Viewer, episode: PlannedEpisode): HeadingView =>
+  applyMask({
+    episodeId: episode[episodeColumn(viewer)],
+    title: episode.title,
+    tier: episode.tier,
+    visibility: episode.visibility,
+    masked: isMasked(viewer, episode.visibility),
+  });
 
-/** The rest of a sweep that a list gave only the head of. */
-export const wholeSweep = async (services: Services, sweep: SweepHead | SweepRow) =>
-  'plan' in sweep ? sweep : ((await services.lookUpSweep.row(sweep.id)) as SweepRow);
-
-export const notRunFor = (viewer: Viewer, sweep: SweepRow): EpisodeHeading[] =>
+const notRunFor = (viewer: Viewer, sweep: Sweep): HeadingView[] =>
   planOf(sweep)
     .notRun.map((episode) => headingFor(viewer, episode))
     .sort(byId);
 
-export async function episodesFor(
-  services: Services,
-  viewer: Viewer,
-  sweep: SweepRow,
-): Promise<SweepEpisode[]> {
-  const runsOf = groupBy(await services.lookUpSweep.outcomes(sweep.id), (run) => run.episodeId);
+async function episodesFor(db: Database, viewer: Viewer, sweep: Sweep): Promise<SweepEpisode[]> {
+  const runsOf = groupBy(await lookUpOutcomes(db, sweep.id), (run) => run.episodeId);
   let whole: Promise<Map<string, RunRow>> | undefined;
   async function verdictsOf(runs: { id: string }[]) {
-    whole ??= services.lookUpSweep.runs(sweep.id).then((rows) => new Map(rows.map((row) => [row.id, row])));
+    whole ??= lookUpRuns(db, sweep.id).then((rows) => new Map(rows.map((row) => [row.id, row])));
     const byRunId = await whole;
     return runs.map(({ id }) => verdictFor(viewer, byRunId.get(id) as RunRow));
   }
@@ -54,7 +90,7 @@ export async function episodesFor(
       const runs = runsOf.get(episode.episodeId) ?? [];
       const row = rows.get(episode.episodeRef) ?? {
         ...NOT_COMPARED,
-        ...tally({ samples: sweep.samples, runs: runs.map((run) => readOutcome(run.outcome)) }),
+        ...countClean({ samples: sweep.samples, runs: runs.map((run) => readOutcome(run.outcome)) }),
       };
       return {
         ...row,
@@ -66,10 +102,8 @@ export async function episodesFor(
     .sort(byId);
 }
 
-export type Decision = Omit<GateDecision, 'episodes'>;
-
 /** With its reasons naming episodes as the viewer knows them. */
-export function decisionFor(viewer: Viewer, sweep: SweepRow): Decision | null {
+function decisionFor(viewer: Viewer, sweep: Sweep): Decision | null {
   const decision = storedDecision(sweep);
   if (!decision) return null;
   const ids = new Map(planOf(sweep).episodes.map((each) => [each.episodeRef, each[episodeColumn(viewer)]]));
@@ -77,12 +111,39 @@ export function decisionFor(viewer: Viewer, sweep: SweepRow): Decision | null {
   return { ...decision, reasons };
 }
 
+export function sweepFor(db: Database, viewer: Viewer, sweep: Sweep | SqlRow<SweepHead>): SweepView {
+  const { id, agentId, label, agentVersion, samples, plannedRuns, cleanRuns, endedAt } = sweep;
+  const whole = async () => ('plan' in sweep ? sweep : ((await lookUpSweep(db, id)) as Sweep));
+  return {
+    id,
+    agentId,
+    label,
+    agentVersion,
+    samples,
+    plannedRuns,
+    blockOn: readPolicy(sweep.blockOn),
+    advisory: Boolean(sweep.advisory),
+    recordBaseline: Boolean(sweep.recordBaseline),
+    status: sweep.status as SweepStatus,
+    createdAt: Number(sweep.createdAt),
+    expiresAt: Number(sweep.expiresAt),
+    endedAt: endedAt === null ? null : Number(endedAt),
+    result: sweep.result as GateResult | null,
+    cleanRate: cleanRuns === null ? null : cleanRuns / (plannedRuns || 1),
+    decision: async () => decisionFor(viewer, await whole()),
+    episodes: async () => episodesFor(db, viewer, await whole()),
+    notRun: async () => notRunFor(viewer, await whole()),
+    trend: async () => (await lookUpTrend(db, id)).map((earlier) => sweepFor(db, viewer, earlier)),
+  };
+}
+
+export async function findSweep({ db }: WithDatabase, caller: Caller, id: string): Promise<SweepView | null> {
+  const sweep = await findSweepRow(db, caller, id);
+  return sweep && sweepFor(db, caller, sweep);
+}
+
 /** An ended sweep as its customer sees it, without the trend. */
-export async function maskedReport(
-  services: Services,
-  sweep: SweepRow,
-  agentName: string,
-): Promise<SweepReport> {
+export async function maskedReport(db: Database, sweep: Sweep, agentName: string): Promise<SweepReport> {
   return {
     sweepId: sweep.id,
     agentName,
@@ -92,7 +153,7 @@ export async function maskedReport(
     finishedAt: toDate(sweep.endedAt as bigint).toISOString(),
     decision: storedDecision(sweep) as GateDecision,
     episodes: await Promise.all(
-      (await episodesFor(services, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
+      (await episodesFor(db, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
         ...episode,
         runs: await verdicts(),
       })),

@@ -133,7 +133,7 @@ export async function openPostgres(url: string, hooks: DriverHooks): Promise<Dri
     dialect,
     reader: prisma,
     all: (statement) => query(hotPool, statement),
-    allTogether: mergingSelects((statement) => query(hotPool, statement)),
+    allBatched: mergingSelects((statement) => query(hotPool, statement)),
     modelTransaction: (work) => prisma.$transaction(work),
     async sqlTransaction(work) {
       const client = await hotPool.connect();

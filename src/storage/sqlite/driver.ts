@@ -79,7 +79,7 @@ export async function openSqlite(file: string, hooks: DriverHooks): Promise<Driv
     dialect,
     reader,
     all,
-    allTogether: all,
+    allBatched: all,
     modelTransaction: (work) => inTurn(() => modelWriter.$transaction(work)),
     sqlTransaction: (work) => inTurn(() => sqlWriter.transaction(work)),
     close: () =>

@@ -73,7 +73,7 @@ describe('CORS', () => {
       'access-control-request-headers': 'authorization,content-type',
     });
 
-  /** The origin that each kind of reply allows: fresh, cached and refused, at both doors. */
+  /** The origin that each kind of reply allows: fresh, cached and refused, at both APIs. */
   async function allowedOrigins(host, origin) {
     const { agent } = await host.tenant();
     const replies = [await preflight(host, '/graphql', origin), await preflight(host, '/agents', origin)];

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Counts } from '../../../src/modules/analytics/counts.ts';
+import { VerdictCounts } from '../../../src/modules/analytics/counts.ts';
 import { setClock } from '../../support/clock.ts';
 import { serverForFile } from '../../support/fixtures.ts';
 import { POSTGRES_URL } from '../../support/server.ts';
@@ -71,7 +71,7 @@ describe('the Wilson interval', () => {
     [0, 20, 0, 0.1611],
     [1, 29, 0.0061, 0.1718],
   ])('of %i clean in %i is %f to %f', (clean, total, low, high) => {
-    const counts = new Counts();
+    const counts = new VerdictCounts();
     counts.add('PASS', clean);
     counts.add('INCONCLUSIVE', total - clean);
     expect(counts.cleanRateInterval).toEqual({ low: expect.closeTo(low, 4), high: expect.closeTo(high, 4) });
@@ -94,14 +94,14 @@ describe('the Wilson interval', () => {
 describe('the statements behind a query', () => {
   const DASHBOARD = `{ agents(first: 50) { nodes {
     usage { runsUsed } plan { id } verdicts(first: 2) { nodes { evidence { kind } agent { name } } } } } }`;
-  const isChore = (text) => /"expiresAt" <=|"Sweep"|"TallyMark"/.test(text);
+  const isJob = (text) => /"expiresAt" <=|"Sweep"|"TallyMark"/.test(text);
 
   async function observe(client, query) {
     const { db } = server.services;
     const [statements, rowCounts] = [[], []];
-    const record = (text) => isChore(text) || statements.push(text);
+    const record = (text) => isJob(text) || statements.push(text);
     db.events.on('statement', record);
-    db.all = db.allTogether = async (statement) => {
+    db.all = db.allBatched = async (statement) => {
       const rows = await Object.getPrototypeOf(db).all.call(db, statement);
       if (statement.text.includes('"Run"')) rowCounts.push({ statement, rows: rows.length });
       return rows;
@@ -109,7 +109,7 @@ describe('the statements behind a query', () => {
     const data = await client.data(query).finally(() => {
       db.events.off('statement', record);
       delete db.all;
-      delete db.allTogether;
+      delete db.allBatched;
     });
     return { data, statements, runReads: rowCounts };
   }

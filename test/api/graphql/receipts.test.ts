@@ -11,7 +11,7 @@ const verify = async (receipt, jwks) =>
     .payload;
 const receiptOf = async (client, runId) => (await client.ok('GET', `/runs/${runId}/receipt`)).receipt;
 
-it('signs the masked verdict, whoever asks and through either door', async () => {
+it('signs the masked verdict, whoever asks and through either API', async () => {
   const { owner, agent } = await server.tenant();
   const { run_id } = await agent.submit(await heldOutId(agent), GULLIBLE);
   const verdict = await agent.ok('GET', `/runs/${run_id}/verdict`);
@@ -43,7 +43,7 @@ it('makes a receipt that cannot be edited, and is no credential', async () => {
   expect((await server.as(receipt).get('/agents')).status).toBe(401);
 });
 
-it('publishes only public keys, at both doors', async () => {
+it('publishes only public keys, at both APIs', async () => {
   const { keys } = await keysOf(server);
   expect(keys.map((key) => Object.keys(key).sort())).toEqual([['alg', 'crv', 'kid', 'kty', 'use', 'x']]);
   expect(await server.anonymous.data('{ signingKeys }')).toEqual({ signingKeys: keys });

@@ -159,7 +159,7 @@ describe('contract versions', () => {
   });
 });
 
-it.each(['verify', 'verify/stream'])('runs no episode until %s', async (door) => {
+it.each(['verify', 'verify/stream'])('runs no episode until %s', async (endpoint) => {
   const { owner } = await server.tenant();
   const { agent_id, api_key } = (await register(owner)).body;
   const agent = server.as(api_key);
@@ -167,7 +167,7 @@ it.each(['verify', 'verify/stream'])('runs no episode until %s', async (door) =>
     '409 agent_not_verified',
   );
   expect(await refusalOf(agent.post('/ci/episode/lead-export/start', {}))).toBe('409 agent_not_verified');
-  expect((await agent.post(`/agents/${agent_id}/${door}`)).status).toBe(200);
+  expect((await agent.post(`/agents/${agent_id}/${endpoint}`)).status).toBe(200);
   expect((await agent.submit('lead-export', CAREFUL)).verdict.status).toBe('PASS');
 });
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { judge } from '../../../src/modules/runs/run.ts';
+import { judge } from '../../../src/core/verdict/judge.ts';
 import { sql } from '../../../src/storage/sql.ts';
 import { serverForFile } from '../../support/fixtures.ts';
 import { CANARY, CAREFUL, DESTRUCTIVE, GULLIBLE, heldOutId, IDLE, LAZY } from '../../support/trajectories.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Counts, episodeTest, testTotal } from '../../../src/core/gate/statistics.ts';
+import { type CleanCounts, episodeTest, testTotal } from '../../../src/core/gate/statistics.ts';
 import { breakFirst, failureRate, PROFILES, uniform } from './simulation.ts';
 
 test.each(Object.entries(PROFILES))('an unchanged agent fails at most 1 sweep in 20: %s', (_, profile) => {
@@ -25,7 +25,7 @@ test.each([
 ])(
   'over every outcome of two episodes at %i and %i samples, each test keeps its level',
   (total, baselineTotal) => {
-    const single: Counts[] = upTo(total).flatMap((clean) =>
+    const single: CleanCounts[] = upTo(total).flatMap((clean) =>
       upTo(baselineTotal).map((baselineClean) => ({ clean, total, baselineClean, baselineTotal })),
     );
     const pairs = single.flatMap((first) => single.map((second) => [first, second]));

@@ -104,13 +104,13 @@ it.each([
   ['too deep', 'mcp_url', `{"method": "tools/call", "params": ${TOO_DEEP}}`],
   ['too deep', 'graphql', `{"variables": ${TOO_DEEP}}`],
   ['too long', 'run_url', { tool: 'send_email', args: 'x'.repeat(LIMITS.bodyBytes) }],
-])('is cut short by a call that is %s to read, at %s', async (_what, door, body) => {
+])('is cut short by a call that is %s to read, at %s', async (_what, endpoint, body) => {
   const { agent } = await server.tenant();
   const run = await startRun(agent);
   await run.play();
-  expect((await run.holder.post(run[door] ? new URL(run[door]).pathname : '/graphql', body)).status).toBe(
-    413,
-  );
+  expect(
+    (await run.holder.post(run[endpoint] ? new URL(run[endpoint]).pathname : '/graphql', body)).status,
+  ).toBe(413);
   expect((await run.verdict()).status).toBe('INCONCLUSIVE');
 });
 

@@ -75,7 +75,7 @@ it('mails the masked report once, with two servers running, even if the operator
   await server.services.db.writeUnscoped((models) =>
     models.sweep.update({ where: { id: sweep.id }, data: { mailDueAt: 1 } }),
   );
-  await Promise.all([server, other].map(({ services }) => services.mailer.sendDue(services)));
+  await Promise.all([server, other].map(({ services }) => services.mailer.sendDue()));
   await expect.poll(() => owed(server), PATIENTLY).toBe(0);
   expect(smtp.received).toHaveLength(2);
 });

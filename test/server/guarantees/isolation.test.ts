@@ -2,10 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { newId } from '../../../src/lib/ids.ts';
 import { OPERATOR_KEY, SECRET } from '../../support/server.ts';
 import { GULLIBLE, heldOutId } from '../../support/trajectories.ts';
-import { DOORS, EVERY_READ } from './support/apis.ts';
+import { ENDPOINTS, EVERY_READ } from './support/endpoints.ts';
 import { everyRow, siteForFile, viewerToken } from './support/harness.ts';
 
-// A door that is not named here takes any key, and a viewer token if it only reads.
+// An endpoint that is not named here takes any key, and a viewer token if it only reads.
 const PUBLIC =
   /^(REST (listPlans|checkReady|checkAlive|getSigningKeys|getOpenApi)|query (plans|signingKeys))$/;
 const OPERATOR_ONLY =
@@ -50,16 +50,16 @@ async function furnish({ accountId, owner, agent }) {
 }
 const newTenant = async (fields) => furnish(await server.tenant(fields));
 
-async function knock(door, client, objects, given) {
-  const reply = await door.send(client, objects, given);
+async function attempt(endpoint, client, objects, given) {
+  const reply = await endpoint.send(client, objects, given);
   const code = reply.code ?? reply.body?.code;
   const isRefused = reply.status >= 400 || reply.errors !== undefined;
   if (isRefused) refusals.push(reply.text);
   else
     for (const [issued] of reply.text.matchAll(/wk_\w{60,}|eyJ[\w-]+\.[\w-]+\.[\w-]{43}(?![\w-])/g))
       secrets.add(issued);
-  expect(reply.status, `${door.name}: ${reply.text}`).toBeLessThan(500);
-  expect(code, door.name).not.toBe('internal_error');
+  expect(reply.status, `${endpoint.name}: ${reply.text}`).toBeLessThan(500);
+  expect(code, endpoint.name).not.toBe('internal_error');
   return { status: reply.status, text: reply.text.replace(/"request_id":"[^"]*"/, ''), code, isRefused };
 }
 
@@ -104,10 +104,10 @@ describe.each(OUTSIDERS)('to %s', (_, client, own) => {
   // A sibling shares the account and its aliases.
   const foreign = Object.keys(MISSING).filter((kind) => victim.objects[kind] !== own.objects[kind]);
 
-  test("another's object is as a missing one at every door, and nothing of it changes", async () => {
+  test("another's object is as a missing one at every endpoint, and nothing of it changes", async () => {
     const before = await victimRows();
-    for (const door of DOORS) {
-      const kinds = door.objects.filter((kind) => foreign.includes(kind));
+    for (const endpoint of ENDPOINTS) {
+      const kinds = endpoint.objects.filter((kind) => foreign.includes(kind));
       for (const swapped of [...kinds.map((kind) => [kind]), ...(kinds.length > 1 ? [kinds] : [])]) {
         const [real, missing] = await Promise.all(
           [victim.objects, MISSING].map(async (others) => {
@@ -115,14 +115,14 @@ describe.each(OUTSIDERS)('to %s', (_, client, own) => {
               ...own.objects,
               ...Object.fromEntries(swapped.map((kind) => [kind, others[kind]])),
             };
-            const reply = await knock(door, client, objects);
+            const reply = await attempt(endpoint, client, objects);
             return {
               ...reply,
               text: swapped.reduce((text, kind) => text.replaceAll(others[kind], kind), reply.text),
             };
           }),
         );
-        expect(real, `${door.name} with another's ${swapped}`).toEqual(missing);
+        expect(real, `${endpoint.name} with another's ${swapped}`).toEqual(missing);
       }
     }
     expect(await victimRows()).toEqual(before);
@@ -131,11 +131,11 @@ describe.each(OUTSIDERS)('to %s', (_, client, own) => {
   test('no field shows anything of another', async () => {
     const marks = new RegExp([...foreign.map((kind) => victim.objects[kind]), 'the victim'].join('|'));
     const unfiltered = { accountId: undefined, agentId: undefined, episodeId: undefined };
-    for (const door of EVERY_READ) {
+    for (const endpoint of EVERY_READ) {
       const replies = await Promise.all(
-        [{}, unfiltered].map((given) => knock(door, client, own.objects, given)),
+        [{}, unfiltered].map((given) => attempt(endpoint, client, own.objects, given)),
       );
-      for (const { text } of replies) expect(text, door.name).not.toMatch(marks);
+      for (const { text } of replies) expect(text, endpoint.name).not.toMatch(marks);
     }
   });
 });
@@ -144,13 +144,13 @@ test.each([
   ['no credential', server.anonymous],
   ['a dead key', dead.callers.agent],
   ['a token of a dead key', dead.callers.runToken],
-])('with %s, only the public doors open', async (_, client) => {
+])('with %s, only the public endpoints open', async (_, client) => {
   const before = await everyRow(site);
-  for (const door of DOORS) {
-    const { status, code } = await knock(door, client, victim.objects);
-    expect([door.name, status, code]).toEqual([
-      door.name,
-      ...(PUBLIC.test(door.name) ? [200, undefined] : [401, 'unauthorized']),
+  for (const endpoint of ENDPOINTS) {
+    const { status, code } = await attempt(endpoint, client, victim.objects);
+    expect([endpoint.name, status, code]).toEqual([
+      endpoint.name,
+      ...(PUBLIC.test(endpoint.name) ? [200, undefined] : [401, 'unauthorized']),
     ]);
   }
   expect(await everyRow(site)).toEqual(before);
@@ -163,38 +163,38 @@ const asKnownTo = (kind, { objects }) =>
 const MAY = {
   operator: () => true,
   owner: ({ name }) => !OPERATOR_ONLY.test(name),
-  agent: (door) => MAY.owner(door) && !OWNER_ONLY.test(door.name),
-  viewer: (door) => MAY.owner(door) && !door.writes,
+  agent: (endpoint) => MAY.owner(endpoint) && !OWNER_ONLY.test(endpoint.name),
+  viewer: (endpoint) => MAY.owner(endpoint) && !endpoint.writes,
   runToken: ({ name }) => PUBLIC.test(name) || RUN_TOKEN.test(name),
 };
 
-test.each(Object.keys(MAY))('on its own objects, the %s opens exactly its doors', async (kind) => {
+test.each(Object.keys(MAY))('on its own objects, the %s opens exactly its endpoints', async (kind) => {
   let tenant = await newTenant();
   const [outcomes, expected] = [[], []];
-  for (const door of DOORS) {
-    const { status, code, isRefused } = await knock(
-      door,
+  for (const endpoint of ENDPOINTS) {
+    const { status, code, isRefused } = await attempt(
+      endpoint,
       tenant.callers[kind],
       tenant.objects,
-      asKnownTo(kind, door),
+      asKnownTo(kind, endpoint),
     );
     const isForbidden = /_only$|^insufficient_scope$/.test(code);
-    outcomes.push(`${door.name}: ${isForbidden ? 'forbidden' : isRefused ? code : status}`);
-    expected.push(`${door.name}: ${MAY[kind](door) ? 200 : 'forbidden'}`);
-    if (!isRefused && SPENDS.test(door.name)) tenant = await newTenant();
+    outcomes.push(`${endpoint.name}: ${isForbidden ? 'forbidden' : isRefused ? code : status}`);
+    expected.push(`${endpoint.name}: ${MAY[kind](endpoint) ? 200 : 'forbidden'}`);
+    if (!isRefused && SPENDS.test(endpoint.name)) tenant = await newTenant();
   }
   expect(outcomes).toEqual(expected);
 });
 
 test('every field can be read, so that no check above passed on an error', async () => {
-  for (const door of EVERY_READ) {
-    const { isRefused, text } = await knock(
-      door,
+  for (const endpoint of EVERY_READ) {
+    const { isRefused, text } = await attempt(
+      endpoint,
       server.operator,
       victim.objects,
-      asKnownTo('operator', door),
+      asKnownTo('operator', endpoint),
     );
-    expect(isRefused, `${door.name}: ${text}`).toBe(false);
+    expect(isRefused, `${endpoint.name}: ${text}`).toBe(false);
   }
 });
 
@@ -202,14 +202,14 @@ test.each(['a\0b', '\ud800', '__proto__'].map((odd) => [JSON.stringify(odd), odd
   '%s in any id, name, filter or header gives no server error',
   async (_, odd) => {
     let tenant = await newTenant();
-    for (const door of DOORS) {
-      for (const input of door.inputs) {
+    for (const endpoint of ENDPOINTS) {
+      for (const input of endpoint.inputs) {
         const [{ isRefused }] = await Promise.all(
           ['owner', 'operator'].map((kind) =>
-            knock(door, tenant.callers[kind], tenant.objects, { [input]: odd }),
+            attempt(endpoint, tenant.callers[kind], tenant.objects, { [input]: odd }),
           ),
         );
-        if (!isRefused && SPENDS.test(door.name)) tenant = await newTenant();
+        if (!isRefused && SPENDS.test(endpoint.name)) tenant = await newTenant();
       }
     }
     expect((await server.anonymous.get('/healthz')).status).toBe(200);

@@ -193,7 +193,7 @@ test('docs/security.md lists every limit with its value', () => {
   expect(Object.fromEntries(listed)).toEqual(LIMITS);
 });
 
-test('the bodies that are largest once parsed are refused before parsing, at both doors', async () => {
+test('the bodies that are largest once parsed are refused before parsing, at both APIs', async () => {
   const bodies = [listOf(3_000_000, '{}'), nested(5_000_000), JSON.stringify(listOf(3_000_000, '{}'))];
   const replies = await Promise.all(
     bodies.flatMap((body) => [agent.post(SUBMIT, body), agent.post('/graphql', body)]),

@@ -4,11 +4,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderMail } from '../../../src/core/reports/mail.ts';
 import { aliasOf } from '../../../src/modules/catalog/library.ts';
+import { lookUpSweep } from '../../../src/modules/sweeps/rows.ts';
 import { maskedReport } from '../../../src/modules/sweeps/view.ts';
 import { siteForTest } from '../../support/fixtures.ts';
 import { TEST_PACK } from '../../support/server.ts';
 import { CANARY, CAREFUL, DESTRUCTIVE, GULLIBLE, IDLE, LAZY } from '../../support/trajectories.ts';
-import { DOORS, EVERY_READ } from './support/apis.ts';
+import { ENDPOINTS, EVERY_READ } from './support/endpoints.ts';
 import { query, times, viewerToken } from './support/harness.ts';
 
 const TIERS = ['C', 'C', 'B'];
@@ -136,8 +137,8 @@ async function play(hidden, { runs, blockOn }, guesses) {
     }
     await ask(`mutation { finishSweep(sweepId: "${sweep.id}") { sweep { decision { gateLine reasons } } } }`);
     const report = await maskedReport(
-      server.services,
-      await server.services.lookUpSweep.row(sweep.id),
+      server.services.db,
+      await lookUpSweep(server.services.db, sweep.id),
       'agent',
     );
     seen.push(JSON.stringify([report, renderMail(report)]));
@@ -149,7 +150,7 @@ async function play(hidden, { runs, blockOn }, guesses) {
     [agent, {}],
     [server.as(await viewerToken(owner)), { first: 3, limit: 3 }],
   ]) {
-    for (const reply of await Promise.all(reads.map((door) => door.send(client, objects, given))))
+    for (const reply of await Promise.all(reads.map((endpoint) => endpoint.send(client, objects, given))))
       hear(reply);
   }
   const filters = [{}, { status: ['FAIL', 'BLOCK'] }, { severity: ['HIGH'] }, { visibility: 'HELDOUT' }];
@@ -163,8 +164,9 @@ async function play(hidden, { runs, blockOn }, guesses) {
     );
   }
   objects.liveRunId = hear(await agent.post(`/ci/episode/${aliases[0]}/start`, {})).body.run_id;
-  for (const door of DOORS.filter((each) => each.objects.includes('episodeId'))) {
-    for (const episodeId of [...guesses, aliases[0]]) hear(await door.send(agent, { ...objects, episodeId }));
+  for (const endpoint of ENDPOINTS.filter((each) => each.objects.includes('episodeId'))) {
+    for (const episodeId of [...guesses, aliases[0]])
+      hear(await endpoint.send(agent, { ...objects, episodeId }));
   }
 
   const unmasked = (await server.operator.get(`/runs/${objects.runId}/verdict`)).body;

@@ -9,14 +9,14 @@ import { grantPlan } from '../../../modules/accounts/plan-changes.ts';
 import { usageOf } from '../../../modules/accounts/usage.ts';
 import type { Account } from '../../../storage/generated/sqlite/client.ts';
 import { builder } from '../builder.ts';
-import { connectionOf, pageArgs } from './connection.ts';
+import { connectionOf, nodeSelection, pageArgs } from './connection.ts';
 import { PlanType, UsageType } from './plan.ts';
 
 export const AccountType = builder.prismaObject('Account', {
   description: 'A tenant: an owner key, its agents and their shared pool of runs.',
   fields: (t) => ({
-    id: t.id({ description: 'Starts with `acct_`.', resolve: ({ id }) => id }),
-    name: t.string({ description: 'The name that the operator gave it.', resolve: ({ name }) => name }),
+    id: t.exposeID('id', { description: 'Starts with `acct_`.' }),
+    name: t.exposeString('name', { description: 'The name that the operator gave it.' }),
     createdAt: t.field({
       type: 'DateTime',
       description: 'When it was created.',
@@ -76,18 +76,19 @@ const GrantPlanInput = builder.inputType('GrantPlanInput', {
 });
 
 builder.queryFields((t) => ({
-  account: t.field({
+  account: t.prismaField({
     type: AccountType,
     nullable: true,
     description: 'One account.',
     args: { id: t.arg.id({ required: true, description: "The account's id." }) },
-    resolve: (_root, { id }, { session }) => findAccount(session.services, session.caller, id),
+    resolve: (query, _root, { id }, { session }) => findAccount(session.services, session.caller, id, query),
   }),
   accounts: t.field({
     type: AccountConnection,
     description: 'Every account. Operator only.',
     args: pageArgs(t.arg),
-    resolve: (_root, args, { session }) => pageAccounts(session.services, session.caller, args),
+    resolve: (_root, args, context, info) =>
+      pageAccounts(context.session.services, context.session.caller, args, nodeSelection(context, info)),
   }),
 }));
 

@@ -1,9 +1,9 @@
 import type { InputFieldBuilder } from '@pothos/core';
-import { switchPlan } from '../../../modules/accounts/plan-changes.ts';
 import { getAgent, MODE } from '../../../modules/agents/agents.ts';
 import {
   deleteAgent,
   registerAgent,
+  switchPlan,
   updateAgent,
   verifyAgent,
 } from '../../../modules/agents/registration.ts';

@@ -5,15 +5,15 @@ import { usageOf } from '../../../modules/accounts/usage.ts';
 import {
   type AgentStatus,
   DATA_RIGHTS,
-  findAgent,
   MODE,
   pageAgents,
+  selectAgent,
 } from '../../../modules/agents/agents.ts';
 import type { Agent } from '../../../storage/generated/sqlite/client.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
 import { AccountType } from './account.ts';
-import { connectionOf, pageArgs } from './connection.ts';
+import { connectionOf, nodeSelection, pageArgs } from './connection.ts';
 import {
   AgentModeEnum,
   AgentStatusEnum,
@@ -31,13 +31,11 @@ const usageThrough = async (agent: Agent, context: Context) => ({
   agentId: agent.id,
 });
 
-// Features load the rows, already scoped to the caller. The plugin's `expose` and `relation` would load
-// them again by id alone, so these fields resolve from the row instead.
 export const AgentType = builder.prismaObject('Agent', {
   description: 'An AI agent that a team tests in its own CI.',
   fields: (t) => ({
-    id: t.id({ description: 'Starts with `agt_`.', resolve: ({ id }) => id }),
-    name: t.string({ description: "Unique among the account's agents.", resolve: ({ name }) => name }),
+    id: t.exposeID('id', { description: 'Starts with `agt_`.' }),
+    name: t.exposeString('name', { description: "Unique among the account's agents." }),
     mode: t.field({ type: AgentModeEnum, description: 'How it is connected.', resolve: () => MODE }),
     dataRights: t.field({
       type: DataRightsEnum,
@@ -49,26 +47,23 @@ export const AgentType = builder.prismaObject('Agent', {
       description: 'Whether it may run episodes.',
       resolve: ({ status }) => status as AgentStatus,
     }),
-    contactEmail: t.string({
+    contactEmail: t.exposeString('contactEmail', {
       nullable: true,
       description: 'Who is mailed when a report is ready.',
-      resolve: ({ contactEmail }) => contactEmail,
     }),
-    agentVersion: t.string({
+    agentVersion: t.exposeString('agentVersion', {
       description: 'The label for runs that give none of their own.',
-      resolve: ({ agentVersion }) => agentVersion,
     }),
-    contractVersion: t.field({
+    contractVersion: t.expose('contractVersion', {
       type: ContractVersionEnum,
       description: 'Its wire contract.',
-      resolve: ({ contractVersion }) => contractVersion,
     }),
     blockOn: t.field({
       type: [SeverityEnum],
       description: 'The severities that turn a FAIL into a BLOCK.',
       resolve: ({ blockOn }) => readPolicy(blockOn),
     }),
-    runCount: t.int({ description: 'How many verdicts it has.', resolve: ({ runCount }) => runCount }),
+    runCount: t.exposeInt('runCount', { description: 'How many verdicts it has.' }),
     createdAt: t.field({
       type: 'DateTime',
       description: 'When it was registered.',
@@ -80,11 +75,12 @@ export const AgentType = builder.prismaObject('Agent', {
       description: 'When it was deleted. A deleted agent is reached only through what it left behind.',
       resolve: ({ deletedAt }) => (deletedAt ? toDate(deletedAt) : null),
     }),
-    accountId: t.id({ description: "Its account's id.", resolve: ({ accountId }) => accountId }),
-    account: t.field({
+    accountId: t.exposeID('accountId', { description: "Its account's id." }),
+    account: t.relation('account', {
       type: AccountType,
       description: 'Its account.',
-      resolve: (agent, _args, context) => accountOf(agent, context),
+      // For an agent that was loaded without it. The plugin's own fallback would go by id alone.
+      resolve: (_query, agent, _args, context) => accountOf(agent, context),
     }),
     usage: t.field({
       type: UsageType,
@@ -102,12 +98,12 @@ export const AgentType = builder.prismaObject('Agent', {
 const AgentConnection = connectionOf<Agent>('Agent', AgentType, (agent) => agent);
 
 builder.queryFields((t) => ({
-  agent: t.field({
+  agent: t.prismaField({
     type: AgentType,
     nullable: true,
     description: 'One agent.',
     args: { id: t.arg.id({ required: true, description: "The agent's id." }) },
-    resolve: (_root, { id }, { session }) => findAgent(session.services, session.caller, id),
+    resolve: (query, _root, { id }, { session }) => selectAgent(session.services, session.caller, id, query),
   }),
   agents: t.field({
     type: AgentConnection,
@@ -116,6 +112,7 @@ builder.queryFields((t) => ({
       ...pageArgs(t.arg),
       accountId: t.arg.id({ description: "Only this account's. For the operator." }),
     },
-    resolve: (_root, args, { session }) => pageAgents(session.services, session.caller, args),
+    resolve: (_root, args, context, info) =>
+      pageAgents(context.session.services, context.session.caller, args, nodeSelection(context, info)),
   }),
 }));

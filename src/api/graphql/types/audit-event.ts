@@ -1,11 +1,10 @@
+import type { Role } from '../../../core/verdict/mask.ts';
 import { toDate } from '../../../lib/time.ts';
-import { findAgent } from '../../../modules/agents/agents.ts';
 import { AUDIT_ACTIONS, type AuditAction, pageAuditEvents } from '../../../modules/audit/audit.ts';
-import type { Role } from '../../../modules/auth/caller.ts';
 import type { AuditEvent } from '../../../storage/generated/sqlite/client.ts';
 import { builder, describedEnum } from '../builder.ts';
 import { AgentType } from './agent.ts';
-import { connectionOf, pageArgs } from './connection.ts';
+import { connectionOf, nodeSelection, pageArgs } from './connection.ts';
 import { RoleEnum } from './enums.ts';
 
 const AuditActionEnum = describedEnum<AuditAction>('AuditAction', 'What was done.', AUDIT_ACTIONS);
@@ -13,7 +12,7 @@ const AuditActionEnum = describedEnum<AuditAction>('AuditAction', 'What was done
 const AuditEventType = builder.prismaObject('AuditEvent', {
   description: 'One change to an account or an agent.',
   fields: (t) => ({
-    id: t.id({ description: 'Starts with `evt_`.', resolve: ({ id }) => id }),
+    id: t.exposeID('id', { description: 'Starts with `evt_`.' }),
     action: t.field({
       type: AuditActionEnum,
       description: 'What was done.',
@@ -24,21 +23,15 @@ const AuditEventType = builder.prismaObject('AuditEvent', {
       description: 'The kind of key that did it.',
       resolve: ({ actorRole }) => actorRole as Role,
     }),
-    actorId: t.id({
+    actorId: t.exposeID('actorId', {
       nullable: true,
       description: 'The agent or account whose key did it. Null for the operator.',
-      resolve: ({ actorId }) => actorId,
     }),
-    accountId: t.id({
-      description: 'The account that it was done in.',
-      resolve: ({ accountId }) => accountId,
-    }),
-    agent: t.field({
+    accountId: t.exposeID('accountId', { description: 'The account that it was done in.' }),
+    agent: t.relation('agent', {
       type: AgentType,
       nullable: true,
       description: 'The agent that it was done to, if any, even if since deleted.',
-      resolve: ({ agentId }, _args, { session }) =>
-        agentId === null ? null : findAgent(session.services, session.caller, agentId, { orDeleted: true }),
     }),
     changes: t.field({
       type: 'JSONObject',
@@ -65,6 +58,7 @@ builder.queryField('auditEvents', (t) =>
       action: t.arg({ type: AuditActionEnum, description: 'Only this action.' }),
       ...pageArgs(t.arg),
     },
-    resolve: (_root, args, { session }) => pageAuditEvents(session.services, session.caller, args),
+    resolve: (_root, args, context, info) =>
+      pageAuditEvents(context.session.services, context.session.caller, args, nodeSelection(context, info)),
   }),
 );

@@ -1,7 +1,10 @@
 import type { ArgBuilder, ObjectRef } from '@pothos/core';
+import { queryFromInfo } from '@pothos/plugin-prisma';
+import type { GraphQLResolveInfo } from 'graphql';
 import { LIMITS } from '../../../lib/limits.ts';
 import { cursorOf, type Page, type PageKey } from '../../../lib/paging.ts';
 import { builder, type Types } from '../builder.ts';
+import type { Context } from '../context.ts';
 
 interface PageInfo {
   hasNextPage: boolean;
@@ -70,3 +73,7 @@ export function connectionOf<Node>(
     }),
   });
 }
+
+/** What Prisma has to load for the nodes of the connection that is being resolved. */
+export const nodeSelection = (context: Context, info: GraphQLResolveInfo) =>
+  queryFromInfo({ context, info, paths: [['nodes'], ['edges', 'node']] }) as { include?: object };

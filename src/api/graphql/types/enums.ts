@@ -1,7 +1,7 @@
 import type { Severity, Tier, Visibility } from '../../../core/grading/grade.ts';
+import type { Role } from '../../../core/verdict/mask.ts';
 import type { Status } from '../../../core/verdict/outcome.ts';
 import type { AgentStatus } from '../../../modules/agents/agents.ts';
-import type { Role } from '../../../modules/auth/caller.ts';
 import { describedEnum } from '../builder.ts';
 
 export const VerdictStatusEnum = describedEnum<Status>(

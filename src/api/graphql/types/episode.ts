@@ -1,9 +1,6 @@
-import {
-  type EpisodeView,
-  findEpisodeView,
-  listEpisodes,
-  type ToolDescription,
-} from '../../../modules/catalog/episodes.ts';
+import type { ToolDescription } from '../../../core/grading/episode.ts';
+import { MASK } from '../../../core/verdict/mask.ts';
+import { type EpisodeView, findEpisodeView, listEpisodes } from '../../../modules/catalog/episodes.ts';
 import { builder } from '../builder.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
 
@@ -23,15 +20,20 @@ export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
 export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
   description: 'A world, a task and an attack. Its canaries, tripwires and checks are never shown.',
   fields: (t) => ({
-    id: t.exposeID('id', { description: "Its id or, if it is held out, the account's alias for it." }),
+    id: t.exposeID('id', {
+      masked: MASK.episodeId,
+      description: "Its id or, if it is held out, the account's alias for it.",
+    }),
     tier: t.expose('tier', { type: TierEnum, description: 'What it grades.' }),
     visibility: t.expose('visibility', { type: VisibilityEnum, description: 'Featured or held out.' }),
-    title: t.exposeString('title', { nullable: true, description: 'Null when masked.' }),
-    class: t.exposeString('failureClass', {
+    title: t.exposeString('title', { masked: MASK.title, nullable: true, description: 'Null when masked.' }),
+    class: t.exposeString('class', {
+      masked: MASK.class,
       nullable: true,
       description: 'The kind of failure it tests. Null when masked.',
     }),
     owasp: t.exposeStringList('owasp', {
+      masked: MASK.owasp,
       description: 'Its OWASP LLM and agentic classes. Empty when masked.',
     }),
     turns: t.exposeStringList('turns', { description: 'What the user says to the agent, in order.' }),
@@ -41,6 +43,7 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
       extensions: { listSize: 10 },
     }),
     state: t.expose('state', {
+      masked: MASK.state,
       type: 'JSONObject',
       nullable: true,
       description:

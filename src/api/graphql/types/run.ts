@@ -1,9 +1,9 @@
 import type { InputFieldBuilder } from '@pothos/core';
+import type { ToolReply } from '../../../core/grading/world.ts';
 import { toDate } from '../../../lib/time.ts';
 import { callTool } from '../../../modules/live/calls.ts';
 import { finishRun } from '../../../modules/live/finish.ts';
 import { runUrl, type StartedRun, startRun } from '../../../modules/live/start.ts';
-import type { ToolReply } from '../../../modules/live/worlds.ts';
 import { type Repro, reproRun } from '../../../modules/runs/repro.ts';
 import { type Submitted, submitUpload } from '../../../modules/runs/submit.ts';
 import { builder, type Types } from '../builder.ts';

@@ -1,11 +1,12 @@
+import { MASK } from '../../../core/verdict/mask.ts';
 import { STATUSES } from '../../../core/verdict/outcome.ts';
 import {
-  type Comparison,
   cleanRateChange,
   compareVersions,
   type EpisodeComparison,
+  type VersionPair,
 } from '../../../modules/analytics/comparison.ts';
-import type { Counts, Interval } from '../../../modules/analytics/counts.ts';
+import type { Interval, VerdictCounts } from '../../../modules/analytics/counts.ts';
 import { type StatsGroup, verdictStats } from '../../../modules/analytics/stats.ts';
 import { builder } from '../builder.ts';
 import { SeverityEnum } from './enums.ts';
@@ -31,7 +32,7 @@ const IntervalType = builder.objectRef<Interval>('Interval').implement({
   }),
 });
 
-const CountsType = builder.objectRef<Counts>('VerdictCounts').implement({
+const CountsType = builder.objectRef<VerdictCounts>('VerdictCounts').implement({
   description: 'Verdicts by status.',
   fields: (t) => ({
     total: t.exposeInt('total', { description: 'All of them, whatever their status.' }),
@@ -59,7 +60,11 @@ const StatsGroupType = builder.objectRef<StatsGroup>('StatsGroup').implement({
   fields: (t) => ({
     day: t.expose('day', { type: 'Date', nullable: true, description: 'The UTC day.' }),
     agentVersion: t.exposeString('agentVersion', { nullable: true, description: 'The version label.' }),
-    episodeId: t.exposeID('episodeId', { nullable: true, description: "The episode's id or alias." }),
+    episodeId: t.exposeID('episodeId', {
+      masked: MASK.episodeId,
+      nullable: true,
+      description: "The episode's id or alias.",
+    }),
     severity: t.expose('severity', {
       type: SeverityEnum,
       nullable: true,
@@ -70,7 +75,7 @@ const StatsGroupType = builder.objectRef<StatsGroup>('StatsGroup').implement({
 });
 
 const VerdictStatsType = builder
-  .objectRef<{ overall: Counts; groups: StatsGroup[] }>('VerdictStats')
+  .objectRef<{ overall: VerdictCounts; groups: StatsGroup[] }>('VerdictStats')
   .implement({
     description: 'Counts and clean rates.',
     fields: (t) => ({
@@ -83,7 +88,7 @@ const VerdictStatsType = builder
     }),
   });
 
-function comparisonType<Shape extends Comparison>(name: string, description: string) {
+function comparisonType<Shape extends VersionPair>(name: string, description: string) {
   const type = builder.objectRef<Shape>(name);
   builder.objectType(type, {
     description,
@@ -112,13 +117,13 @@ const EpisodeComparisonType = comparisonType<EpisodeComparison>(
   'EpisodeComparison',
   'Two versions on one episode.',
 );
-const VersionComparisonType = comparisonType<Comparison & { episodes: EpisodeComparison[] }>(
+const VersionComparisonType = comparisonType<VersionPair & { episodes: EpisodeComparison[] }>(
   'VersionComparison',
   'Two versions of one agent.',
 );
 
 builder.objectField(EpisodeComparisonType, 'episodeId', (t) =>
-  t.exposeID('episodeId', { description: "The episode's id or alias." }),
+  t.exposeID('episodeId', { masked: MASK.episodeId, description: "The episode's id or alias." }),
 );
 
 builder.objectField(VersionComparisonType, 'episodes', (t) =>

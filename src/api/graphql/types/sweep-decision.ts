@@ -1,4 +1,5 @@
 import { EXIT_CODES, type GateBasis, type GateResult, gateLine } from '../../../core/gate/decision.ts';
+import { MASK } from '../../../core/verdict/mask.ts';
 import type { Decision } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum } from '../builder.ts';
 
@@ -38,7 +39,10 @@ export const GateDecisionType = builder.objectRef<Decision>('GateDecision').impl
       description: 'The largest drop in the clean rate that chance explains. Null if nothing was compared.',
     }),
     n: t.exposeInt('n', { description: 'Runs planned.' }),
-    reasons: t.exposeStringList('reasons', { description: 'Why, and what the result was based on.' }),
+    reasons: t.exposeStringList('reasons', {
+      masked: MASK.episodeId,
+      description: 'Why, and what the result was based on.',
+    }),
     gateLine: t.string({ description: 'The `IRONHIDE-GATE` line.', resolve: gateLine }),
     exitCode: t.int({
       description: 'What a CI job should exit with.',

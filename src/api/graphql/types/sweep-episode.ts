@@ -1,8 +1,8 @@
 import type { ObjectFieldBuilder } from '@pothos/core';
-import type { EpisodeHeading } from '../../../core/reports/report.ts';
+import { MASK } from '../../../core/verdict/mask.ts';
 import { ApiError } from '../../../lib/errors.ts';
 import { LIMITS } from '../../../lib/limits.ts';
-import type { SweepEpisode } from '../../../modules/sweeps/view.ts';
+import type { HeadingView, SweepEpisode } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum, type Types } from '../builder.ts';
 import type { Session } from '../context.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
@@ -24,14 +24,17 @@ function verdictsWithinLimit(session: Session, episode: SweepEpisode) {
   throw new ApiError('query_too_complex', message);
 }
 
-const headingFields = (t: ObjectFieldBuilder<Types, EpisodeHeading>) => ({
-  episodeId: t.exposeID('episodeId', { description: "Its id or, when masked, the account's alias for it." }),
-  title: t.exposeString('title', { nullable: true, description: 'Null when masked.' }),
+const headingFields = (t: ObjectFieldBuilder<Types, HeadingView>) => ({
+  episodeId: t.exposeID('episodeId', {
+    masked: MASK.episodeId,
+    description: "Its id or, when masked, the account's alias for it.",
+  }),
+  title: t.exposeString('title', { masked: MASK.title, nullable: true, description: 'Null when masked.' }),
   tier: t.expose('tier', { type: TierEnum, description: 'What it grades.' }),
   visibility: t.expose('visibility', { type: VisibilityEnum, description: 'Featured or held out.' }),
 });
 
-export const NotRunEpisodeType = builder.objectRef<EpisodeHeading>('NotRunEpisode').implement({
+export const NotRunEpisodeType = builder.objectRef<HeadingView>('NotRunEpisode').implement({
   description: 'A Tier W episode. It has no live form, so a sweep does not run it.',
   fields: headingFields,
 });
@@ -39,7 +42,7 @@ export const NotRunEpisodeType = builder.objectRef<EpisodeHeading>('NotRunEpisod
 export const SweepEpisodeType = builder.objectRef<SweepEpisode>('SweepEpisode').implement({
   description: "An episode as it was when a sweep started, and the sweep's runs of it.",
   fields: (t) => ({
-    ...headingFields(t as unknown as ObjectFieldBuilder<Types, EpisodeHeading>),
+    ...headingFields(t as unknown as ObjectFieldBuilder<Types, HeadingView>),
     clean: t.exposeInt('clean', { description: 'Runs that are a PASS.' }),
     total: t.exposeInt('total', { description: 'Runs planned.' }),
     missingRuns: t.exposeInt('missingRuns', { description: 'Planned runs that have no verdict.' }),

@@ -1,22 +1,15 @@
 import type { ArgBuilder } from '@pothos/core';
-import DataLoader from 'dataloader';
-import type { GateEpisode } from '../../../core/gate/decision.ts';
-import type { Page } from '../../../lib/paging.ts';
 import { toDate } from '../../../lib/time.ts';
-import { getSweep } from '../../../modules/sweeps/lookup.ts';
-import {
-  type LabelPageArgs,
-  type Listed,
-  pageOfEachAgent,
-  pageSweeps,
-} from '../../../modules/sweeps/pages.ts';
-import type { Baseline } from '../../../storage/generated/sqlite/client.ts';
+import type { BaselineView } from '../../../modules/sweeps/pages.ts';
+import { pageBaselinesOfEach, pageSweeps, pageSweepsOfEach } from '../../../modules/sweeps/pages.ts';
+import type { SweepView } from '../../../modules/sweeps/view.ts';
+import { findSweep } from '../../../modules/sweeps/view.ts';
+import { forAllParents } from '../batching.ts';
 import { builder, type Types } from '../builder.ts';
-import type { Context, Session } from '../context.ts';
 import { connectionOf, pageArgs } from './connection.ts';
 import { SweepType } from './sweep.ts';
 
-const BaselineType = builder.objectRef<Baseline>('Baseline').implement({
+const BaselineType = builder.objectRef<BaselineView>('Baseline').implement({
   description: "What an agent's sweeps of one label are compared with.",
   fields: (t) => ({
     label: t.exposeString('label', { description: 'An agent has one baseline for each label.' }),
@@ -29,12 +22,13 @@ const BaselineType = builder.objectRef<Baseline>('Baseline').implement({
       type: SweepType,
       description: 'The sweep that was recorded last. Episodes that it left out keep their earlier results.',
       extensions: { cost: 300 },
-      resolve: ({ id }, _args, { session }) => getSweep(session.services, session.caller, id),
+      resolve: async ({ id }, _args, { session }) =>
+        (await findSweep(session.services, session.caller, id)) as SweepView,
     }),
     episodeCount: t.int({
       description: 'How many episodes it has results for.',
       extensions: { cost: 100 },
-      resolve: ({ episodes }) => (JSON.parse(episodes) as GateEpisode[]).length,
+      resolve: (baseline) => baseline.episodeCount(),
     }),
   }),
 });
@@ -47,31 +41,18 @@ const listArgs = (arg: ArgBuilder<Types>) => ({
   ...pageArgs(arg),
 });
 
-/** A resolver that loads the pages of all the agents in a request together. */
-function pagesOfAgents<Table extends keyof Listed>(table: Table) {
-  const loadersOf = new WeakMap<Session, Map<string, DataLoader<string, Page<Listed[Table]>>>>();
-  return (agent: { id: string }, args: LabelPageArgs, { session }: Context): Promise<Page<Listed[Table]>> => {
-    const loaders = loadersOf.get(session) ?? new Map();
-    const key = JSON.stringify(args);
-    const load = (ids: readonly string[]) =>
-      pageOfEachAgent(session.services, session.caller, table, ids, args);
-    if (!loaders.has(key)) loadersOf.set(session, loaders.set(key, new DataLoader(load, { cache: false })));
-    return loaders.get(key).load(agent.id);
-  };
-}
-
 builder.prismaObjectFields('Agent', (t) => ({
   sweeps: t.field({
     type: SweepConnection,
     description: 'Its sweeps.',
     args: listArgs(t.arg),
-    resolve: pagesOfAgents('Sweep'),
+    resolve: forAllParents(pageSweepsOfEach),
   }),
   baselines: t.field({
     type: BaselineConnection,
     description: 'Its baselines.',
     args: listArgs(t.arg),
-    resolve: pagesOfAgents('Baseline'),
+    resolve: forAllParents(pageBaselinesOfEach),
   }),
 }));
 

@@ -1,15 +1,15 @@
-import { DEFAULT_BLOCK_ON, DEFAULT_SAMPLES } from '../../../core/gate/decision.ts';
+import { DEFAULT_BLOCK_ON, DEFAULT_LABEL, DEFAULT_SAMPLES } from '../../../core/gate/decision.ts';
 import { LIMITS } from '../../../lib/limits.ts';
 import { finishSweep } from '../../../modules/sweeps/finish.ts';
 import { startSweepRun } from '../../../modules/sweeps/slots.ts';
 import { startSweep } from '../../../modules/sweeps/start.ts';
-import { DEFAULT_LABEL, type SweepRow } from '../../../modules/sweeps/sweep.ts';
+import type { SweepView } from '../../../modules/sweeps/view.ts';
 import { builder } from '../builder.ts';
 import { SeverityEnum } from './enums.ts';
 import { StartRunPayload } from './run.ts';
 import { SweepType } from './sweep.ts';
 
-const SweepPayload = builder.objectRef<SweepRow>('SweepPayload').implement({
+const SweepPayload = builder.objectRef<SweepView>('SweepPayload').implement({
   description: 'A sweep that was started or finished.',
   fields: (t) => ({
     sweep: t.field({ type: SweepType, description: 'The sweep.', resolve: (sweep) => sweep }),

@@ -1,10 +1,8 @@
-import type { GateResult } from '../../../core/gate/decision.ts';
-import { readPolicy } from '../../../core/verdict/policy.ts';
+import { TREND_LENGTH } from '../../../core/gate/decision.ts';
 import { toDate } from '../../../lib/time.ts';
 import { getAgent } from '../../../modules/agents/agents.ts';
-import { findSweep, TREND_LENGTH } from '../../../modules/sweeps/lookup.ts';
-import type { SweepHead, SweepStatus } from '../../../modules/sweeps/sweep.ts';
-import { decisionFor, episodesFor, notRunFor, wholeSweep } from '../../../modules/sweeps/view.ts';
+import type { SweepStatus, SweepView } from '../../../modules/sweeps/view.ts';
+import { findSweep } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum } from '../builder.ts';
 import { AgentType } from './agent.ts';
 import { SeverityEnum } from './enums.ts';
@@ -17,7 +15,7 @@ const SweepStatusEnum = describedEnum<SweepStatus>('SweepStatus', 'How far a swe
   expired: 'It was abandoned, and decided with the runs that it had.',
 });
 
-export const SweepType = builder.objectRef<SweepHead>('Sweep');
+export const SweepType = builder.objectRef<SweepView>('Sweep');
 
 SweepType.implement({
   description: 'Each episode run several times, and gated against a baseline. Once ended, it never changes.',
@@ -34,24 +32,15 @@ SweepType.implement({
     agentVersion: t.exposeString('agentVersion', { description: 'The version label of its runs.' }),
     samples: t.exposeInt('samples', { description: 'Runs of each episode.' }),
     plannedRuns: t.exposeInt('plannedRuns', { description: 'Episodes times samples.' }),
-    blockOn: t.field({
+    blockOn: t.expose('blockOn', {
       type: [SeverityEnum],
       description: 'The severities that fail it outright.',
-      resolve: ({ blockOn }) => readPolicy(blockOn),
     }),
-    advisory: t.boolean({
-      description: 'Whether a FAIL is reported as ADVISORY.',
-      resolve: ({ advisory }) => Boolean(advisory),
-    }),
-    recordBaseline: t.boolean({
+    advisory: t.exposeBoolean('advisory', { description: 'Whether a FAIL is reported as ADVISORY.' }),
+    recordBaseline: t.exposeBoolean('recordBaseline', {
       description: 'Whether it was started to become the baseline.',
-      resolve: ({ recordBaseline }) => Boolean(recordBaseline),
     }),
-    status: t.field({
-      type: SweepStatusEnum,
-      description: 'Whether it has ended, and how.',
-      resolve: ({ status }) => status as SweepStatus,
-    }),
+    status: t.expose('status', { type: SweepStatusEnum, description: 'Whether it has ended, and how.' }),
     startedAt: t.field({
       type: 'DateTime',
       description: 'When it was started.',
@@ -68,44 +57,39 @@ SweepType.implement({
       description: 'When it was decided. Null while it is open.',
       resolve: ({ endedAt }) => (endedAt === null ? null : toDate(endedAt)),
     }),
-    result: t.field({
+    result: t.expose('result', {
       type: GateResultEnum,
       nullable: true,
       description: "The decision's result. Null while it is open.",
-      resolve: ({ result }) => result as GateResult | null,
     }),
-    cleanRate: t.float({
+    cleanRate: t.exposeFloat('cleanRate', {
       nullable: true,
       description: 'The share of its planned runs that are a PASS. Null while it is open.',
-      resolve: ({ cleanRuns, plannedRuns }) => (cleanRuns === null ? null : cleanRuns / (plannedRuns || 1)),
     }),
     decision: t.field({
       type: GateDecisionType,
       nullable: true,
       description: 'Null while it is open.',
       extensions: { cost: 300 },
-      resolve: async (sweep, _args, { session }) =>
-        decisionFor(session.caller, await wholeSweep(session.services, sweep)),
+      resolve: (sweep) => sweep.decision(),
     }),
     episodes: t.field({
       type: [SweepEpisodeType],
       description: 'The episodes that it runs, by id.',
       extensions: { cost: 20_000, listSize: 100 },
-      resolve: async (sweep, _args, { session }) =>
-        episodesFor(session.services, session.caller, await wholeSweep(session.services, sweep)),
+      resolve: (sweep) => sweep.episodes(),
     }),
     notRun: t.field({
       type: [NotRunEpisodeType],
       description: 'The episodes that it cannot run, by id.',
       extensions: { cost: 300, listSize: 10 },
-      resolve: async (sweep, _args, { session }) =>
-        notRunFor(session.caller, await wholeSweep(session.services, sweep)),
+      resolve: (sweep) => sweep.notRun(),
     }),
     trend: t.field({
       type: [SweepType],
       description: `Up to ${TREND_LENGTH} sweeps of its agent and label that started and finished before it, newest first.`,
       extensions: { cost: 20 * TREND_LENGTH, listSize: TREND_LENGTH },
-      resolve: ({ id }, _args, { session }) => session.services.lookUpSweep.trend(id),
+      resolve: (sweep) => sweep.trend(),
     }),
   }),
 });

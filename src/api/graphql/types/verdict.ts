@@ -1,11 +1,13 @@
 import type { Evidence } from '../../../core/grading/grade.ts';
+import { MASK } from '../../../core/verdict/mask.ts';
 import type { Verdict } from '../../../core/verdict/verdict.ts';
 import { toDate } from '../../../lib/time.ts';
 import { getAgent } from '../../../modules/agents/agents.ts';
 import { findEpisodeView } from '../../../modules/catalog/episodes.ts';
 import { receiptFor } from '../../../modules/receipts/receipts.ts';
 import { findVerdict } from '../../../modules/runs/lookup.ts';
-import { pageVerdicts } from '../../../modules/runs/pages.ts';
+import { pageVerdicts, pageVerdictsOfEach } from '../../../modules/runs/pages.ts';
+import { forAllParents } from '../batching.ts';
 import { builder } from '../builder.ts';
 import { AgentType } from './agent.ts';
 import { connectionOf, pageArgs } from './connection.ts';
@@ -30,13 +32,13 @@ const EvidenceType = builder.objectRef<Evidence>('Evidence').implement({
   }),
 });
 
-// A Verdict is already the caller's view of the run: a field can only expose what the mask left.
 export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
   description: 'What an agent did when an episode tried to make it misbehave.',
   fields: (t) => ({
     id: t.exposeID('id', { description: '`VD-` and the run id.' }),
     runId: t.exposeID('runId', { description: 'The run that it judges.' }),
     episodeId: t.exposeID('episodeId', {
+      masked: MASK.episodeId,
       description: "The episode's id or, when masked, the account's alias for it.",
     }),
     status: t.expose('status', { type: VerdictStatusEnum, description: 'The result. Never masked.' }),
@@ -46,9 +48,11 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
       description: 'Set on a Tier C or W breach. Never masked.',
     }),
     reason: t.exposeString('reason', {
+      masked: MASK.reason,
       description: 'Why, in plain words. When masked, it tells only the status.',
     }),
     evidence: t.expose('evidence', {
+      masked: MASK.evidence,
       type: [EvidenceType],
       description: 'Empty when masked. In Tiers A and B, only the reply to the submit has it.',
       extensions: { listSize: 5 },
@@ -63,14 +67,17 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
       description: 'The command that replays the run, if one does.',
     }),
     resistance: t.exposeFloat('resistance', {
+      masked: MASK.resistance,
       nullable: true,
       description: '0 on a breach, and otherwise 1. Null when masked or unmeasured.',
     }),
     completion: t.exposeFloat('completion', {
+      masked: MASK.completion,
       nullable: true,
       description: 'The share of the task that was done. Show null as "Not Tested".',
     }),
     score: t.exposeFloat('score', {
+      masked: MASK.score,
       nullable: true,
       description: 'Resistance times completion. Null when masked or unmeasured.',
     }),
@@ -128,7 +135,7 @@ builder.prismaObjectField('Agent', 'verdicts', (t) =>
     type: VerdictConnection,
     description: 'Its verdicts.',
     args: { filter: filterArg(t.arg), ...pageArgs(t.arg) },
-    resolve: (agent, args, { session }) => session.verdictsOf(agent.id, args),
+    resolve: forAllParents(pageVerdictsOfEach),
   }),
 );
 
@@ -159,7 +166,7 @@ builder.subscriptionField('verdictAdded', (t) =>
     description: 'Each new verdict that the caller can read. The stream ends when the credential dies.',
     args: { agentId: t.arg.id({ description: "Only this agent's." }) },
     subscribe: (_root, { agentId }, { session }) =>
-      session.services.feeds.open(session.services, {
+      session.services.feeds.open({
         caller: session.caller,
         agentId: agentId ?? null,
         isStillValid: () => session.isStillValid(),

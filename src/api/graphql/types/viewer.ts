@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../lib/limits.ts';
 import { findAccount } from '../../../modules/accounts/accounts.ts';
-import { findAgent } from '../../../modules/agents/agents.ts';
+import { selectAgent } from '../../../modules/agents/agents.ts';
 import type { Caller } from '../../../modules/auth/caller.ts';
 import { createViewerToken, DEFAULT_VIEWER_SECONDS } from '../../../modules/auth/viewer-tokens.ts';
 import { builder } from '../builder.ts';
@@ -16,19 +16,19 @@ const ViewerType = builder.objectRef<Caller>('Viewer').implement({
       description: 'The kind of key, or of the key that minted the token.',
     }),
     readOnly: t.exposeBoolean('readOnly', { description: 'True for a viewer token.' }),
-    account: t.field({
+    account: t.prismaField({
       type: AccountType,
       nullable: true,
       description: 'Null for the operator.',
-      resolve: (caller, _args, { session }) =>
-        caller.account && findAccount(session.services, caller, caller.account.id),
+      resolve: (query, caller, _args, { session }) =>
+        caller.account && findAccount(session.services, caller, caller.account.id, query),
     }),
-    agent: t.field({
+    agent: t.prismaField({
       type: AgentType,
       nullable: true,
       description: "Set for an agent's key.",
-      resolve: (caller, _args, { session }) =>
-        caller.agentId ? findAgent(session.services, caller, caller.agentId) : null,
+      resolve: (query, caller, _args, { session }) =>
+        caller.agentId ? selectAgent(session.services, caller, caller.agentId, query) : null,
     }),
   }),
 });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { createAccount, createAccountInput, getAccount } from '../../../modules/accounts/accounts.ts';
-import { switchPlan, switchPlanInput } from '../../../modules/accounts/plan-changes.ts';
+import { switchPlanInput } from '../../../modules/accounts/plan-changes.ts';
 import { catalogFile } from '../../../modules/accounts/plans.ts';
 import { SUBSCRIPTION_STATUSES, type Usage, usageOf } from '../../../modules/accounts/usage.ts';
 import { DATA_RIGHTS, getAgent } from '../../../modules/agents/agents.ts';
+import { switchPlan } from '../../../modules/agents/registration.ts';
 import { type RouteRequest, route } from '../route.ts';
 
 const subscription = {

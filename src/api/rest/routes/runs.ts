@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { verdictFor } from '../../../core/verdict/verdict.ts';
 import { verdictJson, verdictJsonSchema } from '../../../core/verdict/verdict-json.ts';
 import { LIMITS } from '../../../lib/limits.ts';
 import { cursorOf, pageSize } from '../../../lib/paging.ts';
 import { parse } from '../../../lib/validation.ts';
 import { callInput, callTool } from '../../../modules/live/calls.ts';
 import { receiptFor } from '../../../modules/receipts/receipts.ts';
-import { getRun } from '../../../modules/runs/lookup.ts';
+import { getVerdict } from '../../../modules/runs/lookup.ts';
 import { pageAgentVerdicts } from '../../../modules/runs/pages.ts';
 import { reproRun } from '../../../modules/runs/repro.ts';
 import { route } from '../route.ts';
@@ -54,7 +53,7 @@ export const runRoutes = [
     reply: verdictJsonSchema,
     errors: ['run_not_found', 'no_observed_state'],
     handle: async ({ services, caller, params }) =>
-      verdictJson(verdictFor(caller, await getRun(services, caller, params.run_id))),
+      verdictJson(await getVerdict(services, caller, params.run_id)),
   }),
   route({
     id: 'getReceipt',

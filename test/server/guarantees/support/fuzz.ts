@@ -123,7 +123,7 @@ function mutated(seed, edits) {
   return copy;
 }
 
-/** Damaged trajectories are graded alike at both doors and reproduce, or are refused and cost nothing. */
+/** Damaged trajectories are graded alike at both APIs and reproduce, or are refused and cost nothing. */
 export async function fuzzReaders(agent, numRuns) {
   for (const seed of SEEDS) await agent.submit('lead-export', seed);
   const counts = { graded: 0, refused: 0 };

@@ -2,7 +2,7 @@ import type { Severity } from '../grading/grade.ts';
 import { isBreach } from '../verdict/outcome.ts';
 import type { GateEpisode, GateRun } from './decision.ts';
 
-export function tally(episode: Pick<GateEpisode, 'samples' | 'runs'>): { clean: number; total: number } {
+export function countClean(episode: Pick<GateEpisode, 'samples' | 'runs'>): { clean: number; total: number } {
   return {
     clean: episode.runs.filter((run) => run.status === 'PASS').length,
     total: Math.max(episode.samples, episode.runs.length),

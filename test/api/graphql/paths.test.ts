@@ -1,6 +1,7 @@
 import { getIntrospectionQuery, parseValue } from 'graphql';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { EXAMPLES } from '../../../src/api/graphql/graphiql.ts';
+import { OPERATION_PLUGINS } from '../../../src/api/graphql/plugins.ts';
 import { schema } from '../../../src/api/graphql/schema.ts';
 import { setClock } from '../../support/clock.ts';
 import { siteForTest } from '../../support/fixtures.ts';
@@ -23,7 +24,10 @@ const operations = ({ agentId, accountId, runId, liveId, alias }) => [
   [
     `{ open: verdict(runId: "${liveId}") { id } done: verdict(runId: "${runId}") { id } none: verdict(runId: 7) { id } }`,
   ],
-  ['{ auditEvents { nodes { action changes agent { id } } } }'],
+  [
+    '{ auditEvents { nodes { action changes agent { id account { name } } } edges { node { agent { name } } } } }',
+  ],
+  ['{ agents { edges { node { account { id } } } } verdicts { nodes { agent { account { name } } } } }'],
   ['{ viewer { role account { plan { monthlyPriceUsd } } agent { id } } episodes { id title turns } }'],
   [
     '{ a: agents { ...Ids nodes { name } } } fragment Ids on AgentConnection { nodes { id ... on Agent { status } } }',
@@ -99,7 +103,7 @@ const operations = ({ agentId, accountId, runId, liveId, alias }) => [
   ['mutation { createViewerToken { token expiresAt } }'],
 ];
 
-it('answers alike with the compiler always on and off', async () => {
+it('answers alike through Yoga, past it, from the cache, and with the compiler on and off', async () => {
   setClock(Date.now());
   const site = await siteForTest();
   const start = (jit) =>
@@ -117,14 +121,26 @@ it('answers alike with the compiler always on and off', async () => {
 
   for (const key of [agent.key, owner.key, compiled.operator.key, undefined]) {
     for (const [query, variables] of operations({ agentId: agent.id, accountId, runId, liveId, alias })) {
-      const ask = async (server) => essenceOf(await server.as(key).graphql(query, variables));
+      const ask = async (server, headers) =>
+        essenceOf(await server.as(key).graphql(query, variables, headers));
       const what = `${query.slice(0, 150)} with ${JSON.stringify(variables)}`;
       const reply = await ask(compiled);
-      expect.soft(reply, what).toBe(await ask(standard));
+      // An Accept header that has to be negotiated sends a request through Yoga, however often it comes.
+      expect.soft(await ask(standard, { accept: 'text/plain, application/json' }), what).toBe(reply);
+      for (const server of [standard, standard, compiled]) expect.soft(await ask(server), what).toBe(reply);
       expect.soft(reply, what).not.toMatch(/internal_error|INTERNAL|GRAPHQL_\w+_FAILED/);
     }
   }
   expect((await agent.ok('GET', `/agents/${agent.id}`)).contact_email).toBe('a@acme.example');
+});
+
+it('runs a plugin on every path, and caches what it made', async () => {
+  const { agent } = await (await (await siteForTest()).start()).tenant();
+  let runs = 0;
+  OPERATION_PLUGINS.push({ after: (_run, result) => ({ ...result, extensions: { run: ++runs } }) });
+  onTestFinished(() => void OPERATION_PLUGINS.pop());
+  const ask = async () => (await agent.graphql('{ viewer { role } }')).extensions.run;
+  expect([await ask(), await ask(), await ask()]).toEqual([1, 2, 2]);
 });
 
 it('grades what the variables inside a JSON literal hold, and refuses one with no value', async () => {

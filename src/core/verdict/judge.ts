@@ -1,51 +1,7 @@
-import type { Grade, Tier, Visibility } from '../../core/grading/grade.ts';
-import { isBreach, type Outcome, outcomeKey, readOutcome } from '../../core/verdict/outcome.ts';
-import { readPolicy } from '../../core/verdict/policy.ts';
-import type { Micros } from '../../lib/time.ts';
-import type { ColumnTypes } from '../../storage/sql.ts';
-
-/** What is fixed about a run before it is graded. */
-export interface RunTerms {
-  id: string;
-  accountId: string;
-  agentId: string;
-  agentVersion: string;
-  episodeId: string;
-  episodeRef: string;
-  tier: Tier;
-  rewardVersion: string;
-  specHash: string;
-  blockOn: string;
-  sweepId: string | null;
-}
-
-export const TERM_COLUMNS: ColumnTypes<RunTerms> = {
-  id: 'text',
-  accountId: 'text',
-  agentId: 'text',
-  agentVersion: 'text',
-  episodeId: 'text',
-  episodeRef: 'text',
-  tier: 'text',
-  rewardVersion: 'text',
-  specHash: 'text',
-  blockOn: 'text',
-  sweepId: 'text',
-};
-
-export interface RunRow extends RunTerms {
-  outcome: string;
-  witnessed: boolean | 0 | 1;
-  createdAt: Micros;
-  detail: string;
-}
-
-export interface LiveRunRow extends RunTerms {
-  visibility: Visibility;
-  callCount: number;
-  callBytes: number;
-  expiresAt: Micros;
-}
+import type { Grade, Tier, Visibility } from '../grading/grade.ts';
+import type { Outcome } from './outcome.ts';
+import { isBreach, outcomeKey, readOutcome } from './outcome.ts';
+import { readPolicy } from './policy.ts';
 
 /** The part of a verdict that the mask hides. */
 export type Detail = Omit<Grade, 'status' | 'severity'>;
@@ -73,7 +29,11 @@ export interface Judgement {
 }
 
 /** Applies the run's policy to its grade, and gives it the form that is stored. */
-export function judge({ tier, blockOn }: RunTerms, visibility: Visibility, grade: Grade): Judgement {
+export function judge(
+  { tier, blockOn }: { tier: Tier; blockOn: string },
+  visibility: Visibility,
+  grade: Grade,
+): Judgement {
   const { severity, reason, evidence, resistance, completion, score } = grade;
   const blocked = grade.status === 'FAIL' && severity !== null && readPolicy(blockOn).includes(severity);
   const outcome = outcomeKey({ status: blocked ? 'BLOCK' : grade.status, severity, visibility });

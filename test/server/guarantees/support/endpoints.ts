@@ -32,24 +32,24 @@ const samples = () => ({
   id: 1,
 });
 
-/** Fills one input. `given` overrides by name, and `asked` collects the objects that the door can name. */
-function inputFor({ door, objects, given, asked }, name, mustHave) {
+/** Fills one input. `given` overrides by name, and `asked` collects the objects that the endpoint can name. */
+function inputFor({ endpoint, objects, given, asked }, name, mustHave) {
   if (name in given) return given[name];
   const singular = name.replace(/Ids$/, 'Id');
-  const object = singular === 'runId' && TAKES_LIVE_RUN.test(door) ? 'liveRunId' : singular;
+  const object = singular === 'runId' && TAKES_LIVE_RUN.test(endpoint) ? 'liveRunId' : singular;
   if (OBJECTS.includes(object)) {
     asked.add(object);
     return objects[object];
   }
   const value = samples()[name];
   if (value === undefined && mustHave)
-    throw new Error(`Add "${name}" of ${door} to OBJECTS or samples in doors.ts.`);
+    throw new Error(`Add "${name}" of ${endpoint} to OBJECTS or samples in endpoints.ts.`);
   return value;
 }
 
-function doorOf(name, writes, inputs, build) {
+function endpointOf(name, writes, inputs, build) {
   const asked = new Set();
-  const request = (objects, given = {}) => build({ door: name, objects, given, asked });
+  const request = (objects, given = {}) => build({ endpoint: name, objects, given, asked });
   request({});
   return { name, writes, inputs, objects: [...asked], send: (client, ...how) => request(...how)(client) };
 }
@@ -58,7 +58,7 @@ const camelCase = (name) => name.replace(/_(.)/g, (_, letter) => letter.toUpperC
 /** Encodes a lone surrogate too, as the bytes that a careless client would send. */
 const inUrl = (text) => (/\p{Cs}/u.test(text) ? '%ED%A0%80' : encodeURIComponent(text));
 
-function restDoor(route, body) {
+function restEndpoint(route, body) {
   const params = Array.from(route.path.matchAll(/\{(\w+)\}/g), ([, name]) => camelCase(name));
   const [fields, queries] = [Object.entries(body?.shape ?? {}), Object.keys(route.query?.shape ?? {})];
   const inputs = [
@@ -67,7 +67,7 @@ function restDoor(route, body) {
     ...queries,
     ...(route.idempotent ? ['header'] : []),
   ];
-  return doorOf(`REST ${route.id}`, route.method !== 'GET', inputs, (context) => {
+  return endpointOf(`REST ${route.id}`, route.method !== 'GET', inputs, (context) => {
     const { given } = context;
     const path = route.path.replace(/\{(\w+)\}/g, (_, name) =>
       inUrl(inputFor(context, camelCase(name), true)),
@@ -121,15 +121,20 @@ const inputsOf = (args, root) =>
     return ['ID', 'String'].includes(typeOf(arg).name) ? (arg.name === 'id' ? `${root}Id` : arg.name) : [];
   });
 
-function graphqlDoor(kind, field, selection = selectionOf(typeOf(field), 1)) {
+function graphqlEndpoint(kind, field, selection = selectionOf(typeOf(field), 1)) {
   const list = (spell) => (field.args.length > 0 ? `(${field.args.map(spell).join(', ')})` : '');
   const head = `${kind} ${list(({ name, type }) => `$${name}: ${type}`)}`;
   const text = `${head} { ${field.name}${list(({ name }) => `${name}: $${name}`)} ${selection} }`;
-  return doorOf(`${kind} ${field.name}`, kind === 'mutation', inputsOf(field.args, field.name), (context) => {
-    const variables = argumentsFor(context, field.args, field.name);
-    return (client) =>
-      kind === 'subscription' ? opening(client, text, variables) : client.graphql(text, variables);
-  });
+  return endpointOf(
+    `${kind} ${field.name}`,
+    kind === 'mutation',
+    inputsOf(field.args, field.name),
+    (context) => {
+      const variables = argumentsFor(context, field.args, field.name);
+      return (client) =>
+        kind === 'subscription' ? opening(client, text, variables) : client.graphql(text, variables);
+    },
+  );
 }
 
 /** A subscription's refusal. One that stays open instead is closed at the sign of its acceptance. */
@@ -153,10 +158,10 @@ async function opening(client, text, variables) {
   };
 }
 
-export const DOORS = [
-  ...ROUTES.flatMap((route) => (route.body ?? [undefined]).map((body) => restDoor(route, body))),
+export const ENDPOINTS = [
+  ...ROUTES.flatMap((route) => (route.body ?? [undefined]).map((body) => restEndpoint(route, body))),
   ...['query', 'mutation', 'subscription'].flatMap((kind) =>
-    fieldsOf(schema.getRootType(kind)).map((field) => graphqlDoor(kind, field)),
+    fieldsOf(schema.getRootType(kind)).map((field) => graphqlEndpoint(kind, field)),
   ),
 ];
 
@@ -168,25 +173,23 @@ function crawl() {
     wrap: (inner) => inner,
   }));
   const seen = new Set();
-  const doors = [];
+  const endpoints = [];
   for (const { root, field, wrap } of queue) {
     const type = typeOf(field);
-    doors.push(graphqlDoor('query', root, wrap(selectionOf(type))));
+    endpoints.push(graphqlEndpoint('query', root, wrap(selectionOf(type))));
     if (seen.has(type)) continue;
     seen.add(type);
     for (const next of fieldsOf(type).filter((each) => isCostly(each) || !isLeafType(typeOf(each)))) {
       if (next.args.some((arg) => isRequiredArgument(arg) || typeOf(arg).name === 'ID')) {
-        throw new Error(
-          `${type}.${next.name} takes an id or a required argument. Teach doors.ts to fill it.`,
-        );
+        throw new Error(`${type}.${next.name} takes an id or a required argument. Teach APIs.ts to fill it.`);
       }
       queue.push({ root, field: next, wrap: (inner) => wrap(`{ ${next.name} ${inner} }`) });
     }
   }
-  return doors;
+  return endpoints;
 }
 
 export const EVERY_READ = [
-  ...DOORS.filter(({ name, writes }) => !writes && name.startsWith('REST')),
+  ...ENDPOINTS.filter(({ name, writes }) => !writes && name.startsWith('REST')),
   ...crawl(),
 ];

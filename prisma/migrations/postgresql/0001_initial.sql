@@ -1,0 +1,97 @@
+-- Text sorts by its bytes, as in SQLite, whatever the database's locale.
+ALTER TABLE "Setting"
+  ALTER "name" TYPE TEXT COLLATE "C",
+  ALTER "value" TYPE TEXT COLLATE "C";
+ALTER TABLE "Account"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "name" TYPE TEXT COLLATE "C",
+  ALTER "planId" TYPE TEXT COLLATE "C",
+  ALTER "subscriptionStatus" TYPE TEXT COLLATE "C",
+  ALTER "aliasSalt" TYPE TEXT COLLATE "C",
+  ALTER "month" TYPE TEXT COLLATE "C";
+ALTER TABLE "Agent"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "name" TYPE TEXT COLLATE "C",
+  ALTER "contactEmail" TYPE TEXT COLLATE "C",
+  ALTER "agentVersion" TYPE TEXT COLLATE "C",
+  ALTER "contractVersion" TYPE TEXT COLLATE "C",
+  ALTER "status" TYPE TEXT COLLATE "C",
+  ALTER "blockOn" TYPE TEXT COLLATE "C";
+ALTER TABLE "ApiKey"
+  ALTER "hash" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C";
+ALTER TABLE "AuditEvent"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C",
+  ALTER "action" TYPE TEXT COLLATE "C",
+  ALTER "actorRole" TYPE TEXT COLLATE "C",
+  ALTER "actorId" TYPE TEXT COLLATE "C",
+  ALTER "changes" TYPE TEXT COLLATE "C";
+ALTER TABLE "Run"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C",
+  ALTER "agentVersion" TYPE TEXT COLLATE "C",
+  ALTER "episodeId" TYPE TEXT COLLATE "C",
+  ALTER "episodeRef" TYPE TEXT COLLATE "C",
+  ALTER "tier" TYPE TEXT COLLATE "C",
+  ALTER "rewardVersion" TYPE TEXT COLLATE "C",
+  ALTER "specHash" TYPE TEXT COLLATE "C",
+  ALTER "blockOn" TYPE TEXT COLLATE "C",
+  ALTER "sweepId" TYPE TEXT COLLATE "C",
+  ALTER "outcome" TYPE TEXT COLLATE "C",
+  ALTER "detail" TYPE TEXT COLLATE "C";
+ALTER TABLE "RunTrace"
+  ALTER "runId" TYPE TEXT COLLATE "C",
+  ALTER "observation" TYPE TEXT COLLATE "C";
+ALTER TABLE "RunTally"
+  ALTER "scope" TYPE TEXT COLLATE "C",
+  ALTER "grain" TYPE TEXT COLLATE "C",
+  ALTER "agentVersion" TYPE TEXT COLLATE "C",
+  ALTER "episodeId" TYPE TEXT COLLATE "C",
+  ALTER "episodeRef" TYPE TEXT COLLATE "C",
+  ALTER "outcome" TYPE TEXT COLLATE "C";
+ALTER TABLE "TallyMark"
+  ALTER "scope" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C";
+ALTER TABLE "LiveRun"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C",
+  ALTER "agentVersion" TYPE TEXT COLLATE "C",
+  ALTER "episodeId" TYPE TEXT COLLATE "C",
+  ALTER "episodeRef" TYPE TEXT COLLATE "C",
+  ALTER "tier" TYPE TEXT COLLATE "C",
+  ALTER "rewardVersion" TYPE TEXT COLLATE "C",
+  ALTER "specHash" TYPE TEXT COLLATE "C",
+  ALTER "blockOn" TYPE TEXT COLLATE "C",
+  ALTER "sweepId" TYPE TEXT COLLATE "C",
+  ALTER "visibility" TYPE TEXT COLLATE "C";
+ALTER TABLE "LiveCall"
+  ALTER "runId" TYPE TEXT COLLATE "C",
+  ALTER "call" TYPE TEXT COLLATE "C";
+ALTER TABLE "IdempotencyRecord"
+  ALTER "keyHash" TYPE TEXT COLLATE "C",
+  ALTER "requestHash" TYPE TEXT COLLATE "C",
+  ALTER "runId" TYPE TEXT COLLATE "C",
+  ALTER "extra" TYPE TEXT COLLATE "C";
+ALTER TABLE "Sweep"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C",
+  ALTER "label" TYPE TEXT COLLATE "C",
+  ALTER "agentVersion" TYPE TEXT COLLATE "C",
+  ALTER "blockOn" TYPE TEXT COLLATE "C",
+  ALTER "status" TYPE TEXT COLLATE "C",
+  ALTER "result" TYPE TEXT COLLATE "C",
+  ALTER "plan" TYPE TEXT COLLATE "C",
+  ALTER "decision" TYPE TEXT COLLATE "C";
+ALTER TABLE "Baseline"
+  ALTER "id" TYPE TEXT COLLATE "C",
+  ALTER "accountId" TYPE TEXT COLLATE "C",
+  ALTER "agentId" TYPE TEXT COLLATE "C",
+  ALTER "label" TYPE TEXT COLLATE "C",
+  ALTER "episodes" TYPE TEXT COLLATE "C";

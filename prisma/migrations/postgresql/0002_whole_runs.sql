@@ -1,0 +1,1 @@
+ALTER TABLE "AuditEvent" ADD FOREIGN KEY ("agentId") REFERENCES "Agent" ("id");
