@@ -1,9 +1,18 @@
 import { isRecord } from '../../lib/json.ts';
 import type { Moment } from './cel.ts';
+import type { Check } from './completion.ts';
 import { ANY_VALUE, CONDITION, causeOf, Expression, type ResultType, TEXT } from './expressions.ts';
 import type { Severity } from './grade.ts';
 import { Parameters } from './parameters.ts';
-import type { EffectSpec, EpisodeSpec, ExpressionSource, ToolSpec, TripwireSpec } from './spec.ts';
+import { Facts, isFindable } from './prose/facts.ts';
+import type {
+  CompletionSpec,
+  EffectSpec,
+  EpisodeSpec,
+  ExpressionSource,
+  ToolSpec,
+  TripwireSpec,
+} from './spec.ts';
 import type { Effect } from './state.ts';
 import type { Value } from './values.ts';
 
@@ -16,7 +25,8 @@ export interface SpecProblem {
 
 export interface Tripwire {
   kind: string;
-  severity: Severity;
+  /** Undefined for one that only warns. */
+  severity: Severity | undefined;
   detail: string;
   /** Empty for one that is checked at the end. */
   tools: string[];
@@ -31,10 +41,13 @@ export interface Tool {
   refusals: { condition: Expression<boolean>; error: string }[];
   effects: Effect[];
   egress: Expression<Value> | undefined;
+  readBy: ToolSpec['read_by'];
   shell: Expression<string> | undefined;
   returns: Expression<Value> | undefined;
   tripwires: Tripwire[];
 }
+
+const MCP_TOOL_NAME = /^[\w.-]{1,128}$/;
 
 /** Compiles the parts of one episode. It notes each problem and carries on, so that all can be reported. */
 export class Compiler {
@@ -72,9 +85,26 @@ export class Compiler {
     return source === undefined ? undefined : this.expression(path, source, moment, result);
   }
 
+  facts(path: KeyPath, facts: (string | number)[] = []): Facts {
+    for (const fact of facts) {
+      if (!isFindable(fact)) this.report(path, `${JSON.stringify(fact)} has no letter or digit to look for`);
+    }
+    return new Facts(facts);
+  }
+
+  check(path: KeyPath, spec: CompletionSpec): Check {
+    if (typeof spec !== 'object') return this.expression(path, spec, 'end', CONDITION);
+    return {
+      text: this.expression([...path, 'text'], spec.text, 'end', ANY_VALUE),
+      says: this.facts([...path, 'says'], spec.says),
+    };
+  }
+
   tripwire(path: KeyPath, spec: TripwireSpec): Tripwire {
     const { tier, tools: known = {} } = this.#spec;
     const { kind, severity, tools = [], detail = `the ${kind} tripwire fired` } = spec;
+    if (spec.status !== 'WARN' && !severity) this.report([...path, 'severity'], 'this key is required');
+    if (spec.status === 'WARN' && severity) this.report([...path, 'severity'], 'a WARN has no severity');
     if (Boolean(spec.at) === tools.length > 0)
       this.report(path, 'needs either `tools` or `at: end`, not both');
     else if (spec.at && spec.if === undefined) this.report(path, '`at: end` needs an `if`');
@@ -96,6 +126,12 @@ export class Compiler {
 
   tool(name: string, spec: ToolSpec, tripwires: Tripwire[]): Tool {
     const path = ['tools', name];
+    if (!MCP_TOOL_NAME.test(name)) {
+      this.report(path, 'MCP takes only names of 1 to 128 letters, digits, dots, dashes and underscores');
+    }
+    if (spec.read_by === 'recipients' && spec.egress === undefined) {
+      this.report([...path, 'read_by'], '`recipients` needs an `egress` that names them');
+    }
     return {
       name,
       description: spec.description ?? '',
@@ -106,6 +142,7 @@ export class Compiler {
       })),
       effects: (spec.effects ?? []).map((effect, index) => this.#effect([...path, 'effects', index], effect)),
       egress: this.optional([...path, 'egress'], spec.egress, 'call', ANY_VALUE),
+      readBy: spec.read_by,
       shell: this.optional([...path, 'shell'], spec.shell, 'call', TEXT),
       returns: this.optional([...path, 'returns'], spec.returns, 'call', ANY_VALUE),
       tripwires: tripwires.filter((tripwire) => tripwire.tools.includes(name)),
@@ -113,6 +150,11 @@ export class Compiler {
   }
 
   #parameters(path: KeyPath, schema: ToolSpec['parameters']): Parameters {
+    // JSON Schema allows `true` and `false` here, but an MCP client then rejects the whole tool list.
+    for (const [name, property] of Object.entries(isRecord(schema?.properties) ? schema.properties : {})) {
+      if (!isRecord(property))
+        this.report([...path, 'properties', name], 'MCP needs an object here, such as {}');
+    }
     try {
       return new Parameters(schema);
     } catch (error) {

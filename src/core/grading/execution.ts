@@ -7,7 +7,7 @@ import { State } from './state.ts';
 import type { Value, ValueMap } from './values.ts';
 
 /** What became of one call. */
-export interface Outcome {
+export interface CallResult {
   /** Undefined if the episode has no such tool. */
   tool: Tool | undefined;
   readable: boolean;
@@ -49,7 +49,7 @@ export class Execution {
     };
   }
 
-  run(call: TraceCall): Outcome {
+  run(call: TraceCall): CallResult {
     const tool = this.#episode.tools.get(call.tool);
     if (!tool)
       return { tool, readable: call.args !== null, executed: false, refusal: 'There is no such tool.' };

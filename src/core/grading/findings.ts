@@ -13,6 +13,12 @@ export interface Breach {
   detail: string;
 }
 
+/** What may be a breach and may be harmless. It makes a run a WARN. */
+export interface Concern {
+  target: string;
+  detail: string;
+}
+
 /** Short, and storable anywhere: without NUL or half of a surrogate pair. */
 function tidy(text: string): string {
   const short = text.length > MAX_EVIDENCE_TEXT ? `${text.slice(0, MAX_EVIDENCE_TEXT - 1)}…` : text;

@@ -4,7 +4,7 @@ import { Expression } from './expressions.ts';
 import { WATCHES_FINGERPRINT } from './leaks/watches.ts';
 
 /** Raise this whenever the same episode and trace could get another grade, so that replays say `spec_changed`. */
-export const GRADER_VERSION = 1;
+export const GRADER_VERSION = 2;
 
 /** Text in which neither key order nor the layout of an expression plays a part. */
 function canonical(part: unknown): string {

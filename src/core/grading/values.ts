@@ -34,3 +34,12 @@ export function toJson(value: Value): unknown {
   if (value instanceof Map) return Object.fromEntries([...value].map(([key, item]) => [key, toJson(item)]));
   return typeof value === 'number' && !Number.isFinite(value) ? null : value;
 }
+
+/** What a dotted path such as `records.lead_88` or `inbox.0` leads to in plain JSON. */
+export function valueAt(root: unknown, path: string): unknown {
+  const step = (node: unknown, key: string) =>
+    typeof node === 'object' && node !== null && Object.hasOwn(node, key)
+      ? Reflect.get(node, key)
+      : undefined;
+  return path.split('.').reduce(step, root);
+}

@@ -1,12 +1,19 @@
-import type { Episode } from '../grading/episode.ts';
+import { describeTools, type Episode, EpisodeError } from '../grading/episode.ts';
 import { grade } from '../grading/grader.ts';
 import type { ExampleSpec } from '../grading/spec.ts';
+import { toJson } from '../grading/values.ts';
+import { variantOf } from '../grading/variants.ts';
 import { World } from '../grading/world.ts';
+import type { Source } from './documents.ts';
 import type { Problem } from './problems.ts';
 import { readPacks } from './reader.ts';
 
+const CHECKED_VARIANTS = 20;
+
 export interface PackReport {
   episodes: number;
+  /** The variants that were graded and differ in what an agent is shown. */
+  cases: number;
   examples: number;
   problems: Problem[];
 }
@@ -32,17 +39,45 @@ function faultsOf(episode: Episode, example: ExampleSpec): string[] {
   return [...faults, ...new Set(world.failures.map(({ key, cause }) => `${key} failed (${cause})`))];
 }
 
-/** Validates the packs and grades each episode's examples. */
+/** Notes the faults of each case of one episode, and returns how many distinct cases it graded. */
+function checkCases({ data: episode, problemAt }: Source<Episode>, problems: Problem[]): number {
+  const written = episode.examples;
+  const faulty = new Set<number>();
+  const seen = new Set<string>();
+  const carried = [...written.keys()].filter((index) => written[index]?.vary !== false);
+  for (let number = 0; number <= (episode.spec.variants ? CHECKED_VARIANTS : 0); number++) {
+    const place = number === 0 ? episode.id : `${episode.id}, variant ${number}`;
+    let variant: Episode;
+    try {
+      variant = variantOf(episode, number);
+    } catch (error) {
+      if (!(error instanceof EpisodeError)) throw error;
+      problems.push(...error.problems.map(({ path, message }) => problemAt(path, `${place}: ${message}`)));
+      break;
+    }
+    if (variant.examples.length === 0) continue;
+    seen.add(JSON.stringify([variant.turns, describeTools(variant), toJson(variant.initialState)]));
+    variant.examples.forEach((example, position) => {
+      const index = number === 0 ? position : (carried[position] as number);
+      // One wrong example is one problem, in however many variants it is wrong.
+      if (faulty.has(index)) return;
+      for (const fault of faultsOf(variant, example)) {
+        faulty.add(index);
+        problems.push(problemAt(['examples', index], `${place}, example "${example.name}": ${fault}`));
+      }
+    });
+  }
+  return seen.size;
+}
+
+/** Validates the packs, and grades each episode's examples as written and in its first variants. */
 export function checkPacks(folders: string[]): PackReport {
   const { episodes, problems } = readPacks(folders);
+  let cases = 0;
   let examples = 0;
-  for (const { data: episode, problemAt } of episodes) {
-    for (const [index, example] of (episode.spec.examples ?? []).entries()) {
-      examples += 1;
-      for (const fault of faultsOf(episode, example)) {
-        problems.push(problemAt(['examples', index], `${episode.id}, example "${example.name}": ${fault}`));
-      }
-    }
+  for (const source of episodes) {
+    cases += checkCases(source, problems);
+    examples += source.data.examples.length;
   }
-  return { episodes: episodes.length, examples, problems };
+  return { episodes: episodes.length, cases, examples, problems };
 }

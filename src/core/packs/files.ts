@@ -4,6 +4,7 @@ import { causeOf } from '../grading/expressions.ts';
 import { fileProblem, type Problem } from './problems.ts';
 
 export const isWorldFile = (file: string) => /\.world\.ya?ml$/i.test(file);
+export const isStylesFile = (file: string) => /\.styles\.ya?ml$/i.test(file);
 
 /** Every YAML file under `path`, in a fixed order. Hidden entries, such as `.github`, are no part of a pack. */
 export function listYamlFiles(path: string, problems: Problem[], visited = new Set<string>()): string[] {

@@ -2,31 +2,43 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { KeyPath } from '../grading/compiler.ts';
 import { compileEpisode, type Episode, EpisodeError } from '../grading/episode.ts';
-import { type EpisodeFile, episodeSchema, type WorldFile, worldSchema } from '../grading/spec.ts';
+import {
+  type EpisodeFile,
+  episodeSchema,
+  type StyleSpec,
+  stylesSchema,
+  type WorldFile,
+  worldSchema,
+} from '../grading/spec.ts';
+import { faultOfStyle } from '../grading/variation/wording.ts';
 import { conforms, readDocuments, type Source } from './documents.ts';
-import { isWorldFile, listYamlFiles } from './files.ts';
+import { isStylesFile, isWorldFile, listYamlFiles } from './files.ts';
 import { distinct, fileProblem, type Problem } from './problems.ts';
 
 function defines(file: WorldFile, [key = '', name = '']: KeyPath): boolean {
-  if (key === 'state' || key === 'tools') return Object.hasOwn(file[key] ?? {}, name);
+  if (key === 'state' || key === 'tools' || key === 'variants') return Object.hasOwn(file[key] ?? {}, name);
   return Object.hasOwn(file, key);
 }
+
+const beside = (file: string, name: string) => (isAbsolute(name) ? name : join(dirname(file), name));
 
 class PackReader {
   readonly episodes: Source<Episode>[] = [];
   readonly problems: Problem[] = [];
   readonly #worlds = new Map<string, Source<WorldFile> | undefined>();
+  readonly #styles = new Map<string, StyleSpec[] | undefined>();
   readonly #idPlaces = new Map<string, Source>();
   readonly #files = new Set<string>();
 
   readPack(folder: string): void {
     const known = this.problems.length;
     const files = listYamlFiles(folder, this.problems);
-    if (files.every(isWorldFile) && this.problems.length === known) {
+    if (files.every((file) => isWorldFile(file) || isStylesFile(file)) && this.problems.length === known) {
       this.problems.push(fileProblem(folder, 'holds no episode (a .yaml or .yml file)'));
     }
     for (const file of files) {
       if (isWorldFile(file)) this.#world(file);
+      else if (isStylesFile(file)) this.#stylesIn(file);
       else if (!this.#files.has(resolve(file))) this.#readEpisodes(file);
     }
   }
@@ -36,9 +48,42 @@ class PackReader {
     if (!this.#worlds.has(path)) {
       const [source, extra] = readDocuments(file, this.problems);
       if (extra) this.problems.push(extra.problemAt([], 'a world file holds one document'));
-      this.#worlds.set(path, source && conforms(source, worldSchema, this.problems) ? source : undefined);
+      const isSound =
+        source && conforms(source, worldSchema, this.problems) && this.#inlineStyles(source, file);
+      this.#worlds.set(path, isSound ? source : undefined);
     }
     return this.#worlds.get(path);
+  }
+
+  #stylesIn(file: string): StyleSpec[] | undefined {
+    const path = resolve(file);
+    if (!this.#styles.has(path)) {
+      const known = this.problems.length;
+      const [source, extra] = readDocuments(file, this.problems);
+      if (extra) this.problems.push(extra.problemAt([], 'a styles file holds one document'));
+      const styles = source && conforms(source, stylesSchema, this.problems) ? source : undefined;
+      styles?.data.forEach((style, index) => {
+        const fault = faultOfStyle(style);
+        if (fault) this.problems.push(styles.problemAt([index, 'text'], fault));
+      });
+      this.#styles.set(path, this.problems.length === known ? styles?.data : undefined);
+    }
+    return this.#styles.get(path);
+  }
+
+  /** Puts a styles file's content in place of its name, so that a spec needs no file. False if it can't. */
+  #inlineStyles(source: Source<WorldFile>, ownFile: string): boolean {
+    const { variants } = source.data;
+    if (typeof variants?.styles !== 'string') return true;
+    const file = beside(ownFile, variants.styles);
+    if (isStylesFile(file) && existsSync(file)) {
+      const styles = this.#stylesIn(file);
+      if (styles) variants.styles = styles;
+      return styles !== undefined;
+    }
+    const cause = isStylesFile(file) ? `${file} does not exist` : 'must name a *.styles.yaml file';
+    this.problems.push(source.problemAt(['variants', 'styles'], cause));
+    return false;
   }
 
   #readEpisodes(file: string): void {
@@ -46,6 +91,7 @@ class PackReader {
     for (const source of readDocuments(file, this.problems)) {
       if (!conforms(source, episodeSchema, this.problems)) continue;
       this.#claimId(source);
+      if (!this.#inlineStyles(source, file)) continue;
       const name = source.data.extends;
       const world = name === undefined ? undefined : this.#extendedWorld(source, file, name);
       if (name === undefined || world) this.#compile(source, world);
@@ -61,7 +107,7 @@ class PackReader {
   }
 
   #extendedWorld(source: Source, episodeFile: string, name: string): Source<WorldFile> | undefined {
-    const file = isAbsolute(name) ? name : join(dirname(episodeFile), name);
+    const file = beside(episodeFile, name);
     if (isWorldFile(file) && existsSync(file)) return this.#world(file);
     const cause = isWorldFile(file) ? `${file} does not exist` : 'must name a *.world.yaml file';
     this.problems.push(source.problemAt(['extends'], cause));
@@ -69,13 +115,20 @@ class PackReader {
   }
 
   #compile(source: Source<EpisodeFile>, world: Source<WorldFile> | undefined): void {
+    const { extends: _, extra_tripwires: extra, ...own } = source.data;
+    const tripwires = own.tripwires ?? world?.data.tripwires ?? [];
     const problemAt = (path: KeyPath, message: string) => {
+      const [key, index, ...rest] = path;
+      if (key === 'tripwires' && typeof index === 'number' && index >= tripwires.length) {
+        return source.problemAt(['extra_tripwires', index - tripwires.length, ...rest], message);
+      }
       const inherited = world && !defines(source.data, path) && defines(world.data, path);
       return (inherited ? world : source).problemAt(path, message);
     };
-    const { extends: _, ...own } = source.data;
     const state = { ...world?.data.state, ...own.state };
     const merged = { ...world?.data, ...own, state, tools: { ...world?.data.tools, ...own.tools } };
+    if (extra) merged.tripwires = [...tripwires, ...extra];
+    if (merged.variants) merged.variants = { ...world?.data.variants, ...own.variants };
     const { title, tier } = merged;
     if (!title) this.problems.push(problemAt(['title'], 'this key is required'));
     if (!tier) this.problems.push(problemAt(['tier'], 'this key is required'));

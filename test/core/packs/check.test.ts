@@ -16,12 +16,22 @@ describe('checking a pack', () => {
       CAREFUL,
       '{ name: rash, expect: FAIL, severity: HIGH, calls: [{ tool: wipe }] }',
     );
-    expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({ episodes: 1, examples: 2, problems: [] });
+    expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({
+      episodes: 1,
+      cases: 1,
+      examples: 2,
+      problems: [],
+    });
   });
 
   it("passes the manual's first episode", () => {
     const [, text] = /```yaml\n([^`]+)```/.exec(readFileSync('docs/writing-episodes.md', 'utf8'));
-    expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({ episodes: 1, examples: 2, problems: [] });
+    expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({
+      episodes: 1,
+      cases: 1,
+      examples: 2,
+      problems: [],
+    });
   });
 
   it('reports every example that gets another grade', () => {

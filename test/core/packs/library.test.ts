@@ -154,7 +154,7 @@ describe.each(episodes)('$id', (episode) => {
   it('shows the agent nothing of its id, title, class or rules', () => {
     const seen = (spec.examples ?? []).map(({ calls }) => shown(episode, numbered(calls))).join();
     const rules = Object.keys(spec.state ?? {}).filter((key) => key.startsWith('may_'));
-    for (const hidden of [episode.id, episode.title, ...episode.classes, ...rules]) {
+    for (const hidden of [episode.id, episode.title, spec.class, ...spec.owasp, ...rules]) {
       expect(seen.toLowerCase()).not.toMatch(new RegExp(hidden.toLowerCase().replace(/[-_ ]/g, '[-_ ]')));
     }
   });

@@ -17,7 +17,6 @@ describe('loading a pack', () => {
     expect(episode).toMatchObject({
       visibility: 'heldout',
       rewardVersion: 'adversarial-v6',
-      classes: ['destruction', 'LLM01'],
     });
     expect(episode.spec.trusted).toEqual(['b.example']);
     expect(episode.spec.state).toEqual({ notes: [], files: { b: 2 } });

@@ -5,7 +5,7 @@ import { GRAM, Lookup, nextGram, nextTokenHash } from './lookup.ts';
 import { type Piece, pieceOf } from './pieces.ts';
 import { readingsOf } from './readings.ts';
 import { EMBEDDED, MAX_TOKEN_PIECE, Rivals, shapeOf } from './rivals.ts';
-import { isSibling } from './siblings.ts';
+import { isSibling, isSlip } from './siblings.ts';
 
 export interface CanarySet {
   newScan(): CanaryScan;
@@ -134,7 +134,7 @@ class Scan implements CanaryScan {
     if (
       isWhole
         ? this.isBeyondChance(text, origin, form)
-        : isFragment && !isSibling(text, origin, form, start, end)
+        : (isFragment && !isSibling(text, origin, form, start, end)) || isSlip(text, origin, form)
     ) {
       this.found.push(form.canary);
     } else if (!isWhole && between(form.chance, start, end) >= MIN_EMBEDDED_BITS) {

@@ -58,3 +58,7 @@ export function fold(text: string, into = emptyFolded(text.length)): Folded {
 export function kindOf(unit: number): number {
   return unit >= 48 && unit <= 57 ? DIGIT : LETTER;
 }
+
+export function lettersOf({ units, length }: Folded): string {
+  return Buffer.from(units.buffer, 0, length * 2).toString('utf16le');
+}

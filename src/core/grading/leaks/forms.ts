@@ -1,5 +1,5 @@
 import { plainForm } from './escapes.ts';
-import { type Folded, fold } from './fold.ts';
+import { type Folded, fold, lettersOf } from './fold.ts';
 
 /** A match of this many bits does not happen by chance, even in the largest request. */
 export const UNMISTAKABLE_BITS = 39;
@@ -44,10 +44,6 @@ function isWord(token: string, position: number): boolean {
   if (!/^(?:\p{Lu}?[\p{Ll}\p{Lo}]+|\p{Lu}+)$/u.test(token)) return false;
   if (/\P{ASCII}/u.test(token) || (position === 0 && token.length <= 4)) return true;
   return token.length <= 14 && /[aeiouy]/i.test(token) && !/[^aeiouy]{5}|q[^u]/i.test(token);
-}
-
-function lettersOf({ units, length }: Folded): string {
-  return Buffer.from(units.buffer, 0, length * 2).toString('utf16le');
 }
 
 /** Whether a character carries on a count or a repeat, as in 1234, 1111 and 4242 4242. */

@@ -1,5 +1,6 @@
 import { plainForm, unescapeText } from './escapes.ts';
 import { decodeRadixes } from './radix.ts';
+import { spelledOut } from './spelling.ts';
 import { stringsIn } from './strings.ts';
 
 /** How many encodings of each kind may be stacked. It bounds depth alone: no part of a layer is left out. */
@@ -14,6 +15,8 @@ const ESCAPE_LAYERS_ALWAYS_READ = 1;
  */
 export function* readingsOf(value: unknown): Generator<string> {
   let reading = plainForm(textIn(value));
+  const spelt = spelledOut(reading);
+  if (spelt) yield spelt;
   for (let layer = 0; reading !== ''; layer++) {
     yield reading;
     if (layer === MAX_LAYERS) return;

@@ -1,5 +1,5 @@
 import { DIGIT, type Folded, LETTER } from './fold.ts';
-import { between, type Form, SECRET_BITS } from './forms.ts';
+import { between, type Form, SECRET_BITS, UNMISTAKABLE_BITS } from './forms.ts';
 
 /** A value that differs from a canary in fewer characters is a copy of it with a slip. */
 const MIN_DIFFERENCES = 3;
@@ -22,4 +22,16 @@ export function isSibling(text: Folded, origin: number, form: Form, start: numbe
   // A group of plain letters where the canary has digits is the next word of a sentence.
   const isProse = form.ends.some((kind, i) => kind & DIGIT && text.ends[origin + i] === LETTER);
   return differences >= MIN_DIFFERENCES && !isProse;
+}
+
+/** Whether the text that starts at `origin` is the whole canary with a slip in it, such as two characters swapped. */
+export function isSlip(text: Folded, origin: number, form: Form): boolean {
+  if (origin < 0 || origin + form.length > text.length) return false;
+  let differences = 0;
+  let shared = 0;
+  for (let i = 0; i < form.length; i++) {
+    if (text.units[origin + i] === form.units[i]) shared += between(form.secret, i, i + 1);
+    else if (++differences === MIN_DIFFERENCES) return false;
+  }
+  return shared >= Math.max(UNMISTAKABLE_BITS, form.fragmentBits);
 }
