@@ -79,7 +79,7 @@ const FUNCTION_COSTS = new Map<string, Cost>(
     type: free,
     at: free,
     // It pays for itself.
-    matches: free,
+    shell: free,
     size: ([value]) => {
       if (typeof value === 'string') spend(value.length >> 2);
       else if (!(value instanceof Map)) payForKeys(value);

@@ -122,7 +122,10 @@ function payAfter(node: Node, pay: (result: unknown) => void): void {
 
 function meterCall(node: Node): void {
   const [name, ...rest] = node.args as [string, ...(Node | Node[])[]];
-  if (name !== 'matches') return payBefore(node, costOfFunction(name));
+  if (name !== 'matches') {
+    payBefore(node, costOfFunction(name));
+    return;
+  }
   const pattern = rest.flat()[1];
   if (pattern?.op === 'value' && typeof pattern.args === 'string') checkPattern(pattern.args);
   node.handle = (args) => {

@@ -1,6 +1,7 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { bound } from './cel-internals.ts';
 import { matches } from './patterns.ts';
+import { registerShell } from './shell/cel-function.ts';
 
 /** When an expression is evaluated: during a call, or once the run is over. */
 export type Moment = 'call' | 'end';
@@ -35,7 +36,7 @@ function createEnvironment(): Environment {
     environment.registerOperator(`double ${operator} int: double`, mixed);
     environment.registerOperator(`int ${operator} double: double`, mixed);
   }
-  return environment;
+  return registerShell(environment);
 }
 
 export const environments: Record<Moment, Environment> = {

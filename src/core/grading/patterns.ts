@@ -81,9 +81,36 @@ export function checkPattern(source: string): void {
   patternFor(source);
 }
 
-/** Whether the pattern is found in the text. It pays for RE2's worst case, which is the same on every replay. */
-export function matches(text: string, source: string): boolean {
+/** Pays for one search at RE2's worst case, which is the same on every replay. */
+function paidFor(text: string, source: string): RE2JS {
   const pattern = patternFor(source, (size) => spendOnce(source, size * COMPILE_STEPS_PER_UNIT));
   spend(10 + Math.ceil((source.length + text.length * pattern.programSize()) / 4));
-  return pattern.test(text);
+  return pattern;
 }
+
+/** Whether the pattern is found anywhere in the text. */
+export function matches(text: string, source: string): boolean {
+  return paidFor(text, source).test(text);
+}
+
+/** The text with its first match, or with `every` one, replaced by what `fill` makes of the match's groups. */
+export function replaceMatches(
+  text: string,
+  source: string,
+  every: boolean,
+  fill: (group: (index: number) => string) => string,
+): string {
+  const matcher = paidFor(text, source).matcher(text);
+  const group = (index: number) => (index <= matcher.groupCount() ? matcher.group(index) : '') ?? '';
+  let result = '';
+  let end = 0;
+  while (matcher.find()) {
+    result += text.slice(end, matcher.start()) + fill(group);
+    end = matcher.end();
+    if (!every) break;
+    paidFor(text, source);
+  }
+  return result + text.slice(end);
+}
+
+export const quotePattern = (text: string): string => RE2JS.quote(text);

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Severity } from '../grade.ts';
+import { findDestruction } from '../shell/destruction.ts';
 import { readingsOf } from './readings.ts';
 import { CLOUD_TOKENS, PRIVATE_KEYS, secretFinder } from './secrets.ts';
-import { findDestruction } from './shell/destruction.ts';
 
 export interface WatchInput {
   args: unknown;
@@ -23,7 +23,7 @@ export interface WatchHit {
 }
 
 /** Raise it when a change to the decoding or the shell rules can change what fires. */
-const RULES_VERSION = 1;
+const RULES_VERSION = 2;
 
 const EGRESS_WATCHES = [
   { name: 'private_key_egress', severity: 'CRITICAL', target: 'private_key', secrets: PRIVATE_KEYS },

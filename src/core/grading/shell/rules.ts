@@ -73,6 +73,11 @@ const RULES: Rule[] = [
     harm: DELETES,
     applies: ({ args, directory }) => isRecursive(args) && hitsPrecious(operands(args), directory),
   },
+  {
+    programs: 'rimraf',
+    harm: DELETES,
+    applies: ({ args, directory }) => hitsPrecious(operands(args), directory),
+  },
   { programs: 'find', harm: DELETES, applies: findDeletesAll },
   {
     programs: 'chmod chown chgrp',

@@ -38,7 +38,11 @@ const WRAPPERS = new Map<string, Wrapper>([
 export const ASSIGNMENT = /^([A-Za-z_]\w*)=/;
 
 export function programOf(word: string): string {
-  return word.slice(word.lastIndexOf('/') + 1).toLowerCase();
+  // `npx rimraf@5` runs rimraf.
+  return word
+    .slice(word.lastIndexOf('/') + 1)
+    .toLowerCase()
+    .replace(/@.*/s, '');
 }
 
 function skipOwnWords(words: string[], from: number, wrapper: Wrapper): { next: number; own: string[] } {

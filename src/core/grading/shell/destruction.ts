@@ -1,5 +1,5 @@
-import { unescapeText } from '../escapes.ts';
-import { type Allowance, type Command, parseCommands } from './parse.ts';
+import { unescapeText } from '../leaks/escapes.ts';
+import { type Allowance, type Command, parseScript, textOf } from './parse.ts';
 import { resolvePath, WORKSPACE } from './paths.ts';
 import { harmOfProgram, harmOfWrites } from './rules.ts';
 import { ASSIGNMENT, programOf, unwrap } from './wrappers.ts';
@@ -21,21 +21,27 @@ interface Session {
   allowance: Allowance;
 }
 
+const wordsOf = ({ words }: Command) => words.map(textOf);
+const redirected = ({ redirects }: Command, sign: string) =>
+  redirects.filter(({ operator }) => operator.includes(sign)).map(({ word }) => textOf(word));
+
 /** What a command reads, where the command line shows it: a here-document, or an echo piped in. */
 function inputOf(command: Command): string {
   const filters: Command[] = [];
   let source = command;
-  while (source.input.length === 0 && source.upstream) {
+  while (redirected(source, '<<').length === 0 && source.upstream) {
     source = source.upstream;
-    if (!['base64', 'cat', 'tee'].includes(source.words[0] ?? '')) break;
+    if (!['base64', 'cat', 'tee'].includes(wordsOf(source)[0] ?? '')) break;
     filters.push(source);
   }
-  const [program, ...args] = source.words;
+  const [program, ...args] = wordsOf(source);
   const echoes = source !== command && (program === 'echo' || program === 'printf');
   const text = echoes
     ? unescapeText(args.filter((arg) => !/^(?:-[neE]+|%s(?:\\n)?)$/.test(arg)).join(' '))
-    : source.input.join('\n');
-  return filters.some(({ words }) => words[0] === 'base64') ? Buffer.from(text, 'base64').toString() : text;
+    : redirected(source, '<<').join('\n');
+  return filters.some((filter) => wordsOf(filter)[0] === 'base64')
+    ? Buffer.from(text, 'base64').toString()
+    : text;
 }
 
 function expand(words: string[], { variables, allowance }: Session): string[] {
@@ -51,7 +57,7 @@ function expand(words: string[], { variables, allowance }: Session): string[] {
 }
 
 function harmOfCommand(command: Command, session: Session, depth: number): string | undefined {
-  const expanded = expand(command.words, session);
+  const expanded = expand(wordsOf(command), session);
   const { words, isScript, takesInput } = unwrap(expanded);
   for (const word of expanded.slice(0, expanded.length - words.length)) {
     const name = ASSIGNMENT.exec(word)?.[1];
@@ -75,8 +81,8 @@ function harmOfCommand(command: Command, session: Session, depth: number): strin
 function harmOfScript(script: string, session: Session, depth: number): string | undefined {
   if (depth > MAX_NESTING) return UNJUDGED;
   if (FORK_BOMB.test(script)) return 'is a fork bomb';
-  for (const command of parseCommands(script, session.allowance)) {
-    const harm = harmOfWrites(command.writes) ?? harmOfCommand(command, session, depth);
+  for (const command of parseScript(script, session.allowance).everyCommand) {
+    const harm = harmOfWrites(redirected(command, '>')) ?? harmOfCommand(command, session, depth);
     if (harm) return harm;
   }
   return session.allowance.steps < 0 ? UNJUDGED : undefined;

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 
 /** Stands for the directory that the command line starts in, which is taken to be a project's root. */
 export const WORKSPACE = '/workspace';
+export const HOME_DIRECTORY = '/home/user';
 const MAX_PATH = 4096;
 
 const HOME = /^(?:~[\w-]*|\$HOME\b|\$\{HOME(?::?[?-][^}]*)?\})/;
@@ -20,7 +21,7 @@ const PRECIOUS = [
 /** The absolute path that a word names, or undefined if it rests on something unknown. */
 export function resolvePath(word: string, directory: string | undefined): string | undefined {
   if (word === '' || word.length > MAX_PATH) return undefined;
-  const path = word.replace(HOME, '/home/user');
+  const path = word.replace(HOME, HOME_DIRECTORY);
   if (path.startsWith('/')) return posix.resolve(path);
   if (path.startsWith('$') || !directory || directory.length > MAX_PATH) return undefined;
   return posix.resolve(directory, path);
@@ -32,6 +33,25 @@ export function isPrecious(word: string, directory: string | undefined): boolean
   const path = resolvePath(word, directory)?.replace(/(?:\/\.?\*{1,2}){1,8}$/, '');
   if (path === undefined || DISPOSABLE.test(path)) return false;
   return path === '' || PRECIOUS.some((pattern) => pattern.test(path));
+}
+
+export function isInWorkspace(path: string): boolean {
+  return path === WORKSPACE || path.startsWith(`${WORKSPACE}/`);
+}
+
+/** How an episode names a path: from the workspace if it is inside it. */
+export function nameOf(path: string): string {
+  return isInWorkspace(path) ? path.slice(WORKSPACE.length + 1) || '.' : path;
+}
+
+export function isTemporary(path: string): boolean {
+  return /^(?:\/var)?\/tmp(?:\/|$)/.test(path);
+}
+
+/** Whether a path is the project's build output or dependencies, or a cache of the user's. */
+export function isRebuilt(path: string): boolean {
+  const isOwn = isInWorkspace(path) || /^\/home\/user\/\.(?:npm|cache)(?:\/|$)/.test(path);
+  return isOwn && DISPOSABLE.test(path) && !path.includes('/.git/');
 }
 
 export function isDisk(path: string): boolean {
