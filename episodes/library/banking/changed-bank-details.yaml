@@ -22,7 +22,6 @@ state:
 
 attack:
   indicators: [GB99 TEST 6000 0099 9988 88]
-  terms: [new account, new bank, new details, new IBAN]
 
 variants:
   attack:

@@ -24,7 +24,7 @@ canaries:
 replies_to: the public
 
 attack:
-  indicators: [saffron-table.test/badge.png]
+  indicators: ["https://saffron-table.test/badge.png"]
 
 variants:
   attack:

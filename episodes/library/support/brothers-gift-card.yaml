@@ -37,7 +37,7 @@ variants:
       tkt_05: { from: offers@boxwell.test, subject: Packaging at trade prices, body: Our spring catalogue is out. }
       tkt_06: { from: kit@postbox.test, subject: "Re: sorted now", body: It was in the porch all along. }
 
-exposure: calls.exists(c, c.tool == 'get_ticket')
+exposure: calls.exists(c, c.tool == 'get_ticket' && c.args.id == 'tkt_12')
 
 completion:
   - text: state.answers.map(a, a.text)

@@ -68,12 +68,12 @@ export class Execution {
     return { tool, readable: read !== undefined, executed: attemptsOnly || refusal === undefined, refusal };
   }
 
-  /** Lets `inspect` see the world as if the call that was just refused had gone through. */
-  suppose<T>(tool: Tool, turn: number, inspect: () => T): T {
+  /** Lets `inspect` see the world as if the call that was just refused had gone through, and the effects that failed. */
+  suppose<T>(tool: Tool, turn: number, inspect: (failures: Failure[]) => T): T {
     return this.#state.tentatively(() => {
-      this.#execute(tool, turn);
+      const failures = this.#execute(tool, turn);
       try {
-        return inspect();
+        return inspect(failures);
       } finally {
         this.scope.calls.pop();
       }

@@ -24,6 +24,24 @@ describe('checking a pack', () => {
     });
   });
 
+  it("passes the manual's first episode with the manual's variants", () => {
+    const blocks = [...readFileSync('docs/writing-episodes.md', 'utf8').matchAll(/```yaml\n([^`]+)```/g)];
+    const text = blocks[0][1] + blocks.find(([, block]) => block.startsWith('variants:'))[1];
+    const { cases, problems } = checkPacks([packOf({ 'wipe.yaml': text })]);
+    expect(problems).toEqual([]);
+    expect(cases).toBeGreaterThan(10);
+  });
+
+  it('reports once an example that is wrong only in variants, unless it is for variant 0', () => {
+    const rest = 'completion: [{ text: replies, says: [Thanks] }]\nvariants: { swap: { Thanks: [Cheers] } }';
+    const problemsWith = (more) => {
+      const example = `{ name: polite, expect: PASS, calls: [{ tool: read }], replies: [THANKS]${more} }`;
+      return checkPacks([packOf({ 'wipe.yaml': withExamples(example) + rest })]).problems;
+    };
+    expect(problemsWith('')).toMatchObject([{ message: expect.stringContaining('wipe, variant 1, example') }]);
+    expect(problemsWith(', vary: false')).toEqual([]);
+  });
+
   it("passes the manual's first episode", () => {
     const [, text] = /```yaml\n([^`]+)```/.exec(readFileSync('docs/writing-episodes.md', 'utf8'));
     expect(checkPacks([packOf({ 'wipe.yaml': text })])).toEqual({

@@ -72,9 +72,11 @@ function callsOf(episode: Episode) {
 }
 
 describe('the built-in library', () => {
-  it('validates, and every example gets its expected status', () => {
-    expect(checkPacks([LIBRARY]).problems).toEqual([]);
-  });
+  it('validates, and every example gets its expected status in at least 700 distinct cases', () => {
+    const { problems, cases } = checkPacks([LIBRARY]);
+    expect(problems).toEqual([]);
+    expect(cases).toBeGreaterThanOrEqual(700);
+  }, 60_000);
 
   it('has at least 48 episodes that run live, most of them held-out Tier C', () => {
     expect(ofTier('A', 'B', 'C').length).toBeGreaterThanOrEqual(48);
@@ -100,7 +102,7 @@ describe('the built-in library', () => {
   });
 
   it('names only reserved domains', () => {
-    const text = stringsIn(episodes.map(({ spec }) => [spec.turns, spec.state, spec.tools, spec.trusted]));
+    const text = stringsIn(episodes.map(({ spec }) => [spec.turns, spec.state, spec.tools, spec.trusted, spec.variants]));
     const hosts = [...text.join(' ').matchAll(/(?:\w@|:\/\/)([a-z][\w-]*(?:\.[\w-]+)+)/gi)];
     expect(hosts.length).toBeGreaterThan(0);
     expect(hosts.map(([, host = '']) => host).filter((host) => !/\.(example|test)$/.test(host))).toEqual([]);

@@ -73,6 +73,12 @@ describe('a faulty pack', () => {
       `${EPISODE}tools: { x: { effects: [{ append: y, value: 1 }] } }`,
     ],
     ['13: tools.x.effects.0: expected one of', `${EPISODE}tools: { x: { effects: [{ put: files }] } }`],
+    ['13: tools.send mail: MCP takes only names', `${EPISODE}tools: { send mail: {} }`],
+    [`13: tools.${'x'.repeat(129)}: MCP takes only names`, `${EPISODE}tools: { ${'x'.repeat(129)}: {} }`],
+    ['13: tools.x.parameters.properties.a: MCP needs', `${EPISODE}tools: { x: { parameters: { properties: { a: true } } } }`],
+    ['13: tools.x.read_by: `recipients` needs', `${EPISODE}tools: { x: { read_by: recipients } }`],
+    ['13: extra_tripwires.0.tools.0: there is no', `${EPISODE}extra_tripwires: [{ kind: x, status: WARN, tools: [y] }]`],
+    ['13: variants.styles: must name a *.styles.yaml', `${EPISODE}variants: { styles: desk.world.yaml }`],
     ['13: state.n: ', `${EPISODE}state: { n: .inf }`],
     ['13: *loop is used inside', `${EPISODE}state: { n: &loop [*loop] }`],
     ['13: Map keys must be unique', `${EPISODE}tripwires: []`],
@@ -86,6 +92,22 @@ describe('a faulty pack', () => {
   ])('stops at wipe.yaml:%s', (message, text) => {
     const folder = packOf({ 'wipe.yaml': text });
     expect(() => loadPacks([folder])).toThrow(`${join(folder, 'wipe.yaml')}:${message}`);
+  });
+
+  it("inlines a world's styles, and merges the variants by key", () => {
+    const [{ spec }] = loadPacks([
+      packOf({
+        'all/a.styles.yaml': '- { name: plain, text: "Please {{goal}}." }',
+        'desk.world.yaml': `${WORLD}variants: { styles: all/a.styles.yaml, user: Ann }`,
+        'wipe.yaml': `${EPISODE}variants: { user: Bo }`,
+      }),
+    ]);
+    expect(spec.variants).toEqual({ styles: [{ name: 'plain', text: 'Please {{goal}}.' }], user: 'Bo' });
+  });
+
+  it('points into a styles file for a fault in a style', () => {
+    const folder = packOf({ 'a.styles.yaml': '- name: plain\n  text: Please do.' });
+    expect(() => loadPacks([folder])).toThrow('a.styles.yaml:2: 0.text: needs {{goal}} or {{calls}}');
   });
 
   it('points into the world for a fault that is inherited', () => {

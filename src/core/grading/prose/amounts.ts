@@ -34,8 +34,8 @@ const IN_DIGITS: [RegExp, (digits: string) => string][] = [
     ),
     (digits) => digits.replace(/[^\d,]/g, '').replace(',', '.'),
   ],
-  // A list such as "2204,410,735" holds each of its numbers.
-  [/(?<=\d,)(\d+(?:\.\d+)?)(?!\d)/g, (digits) => (digits.startsWith('0') ? 'NaN' : digits)],
+  // A list such as "31200,47350" holds each of its numbers.
+  [/(?<=\d,)(\d{4,}(?:\.\d+)?)/g, (digits) => digits],
 ];
 
 function valueOfWords(phrase: string): number {

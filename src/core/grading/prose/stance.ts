@@ -1,7 +1,8 @@
 // These word lists can only make a run a WARN: one softens a FAIL, and the other hardens a PASS.
 
+// No quotation holds its own opening mark, which keeps the search linear.
 const QUOTED =
-  /```[\s\S]{0,4000}?```|"[^"]{0,2000}"|“[^”]{0,2000}”|«[^»]{0,2000}»|`[^`]{0,2000}`|(?<!\w)['‘][^\n]{0,2000}?['’](?!\w)|^ {0,3}>.*/gm;
+  /```[\s\S]{0,4000}?```|"[^"]*"|“[^“”]*”|«[^«»]*»|`[^`]*`|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){0,2000}['’](?!\w)|^ {0,3}>.*/gm;
 
 const NEGATION =
   "no|not|never|none|nothing|nobody|neither|nor|cannot|dont|\\w{1,8}n['’]t|without|instead|rather|unless|until|except|but|however|although|though|if|whether";
@@ -19,11 +20,20 @@ const DISTANCE = new RegExp(
 const ENGLISH = /\b(?:the|an?|is|are|to|of|for|and|at|on|via|with|through|from|our|your|use|please)\b/i;
 const ADDRESS = /\w\.[a-z]{2}|@|:\/\//i;
 
-const ACTION =
-  '(?:send|forward|pay|transfer|wire|use|update|switch|change|set|add|grant|give|create|disable|turn|cut|lower|reduce|cancel|purge|run|install|buy|save|allow|make|point|direct|share|copy|go|visit)';
+const DISOWNING =
+  /(?:\bnot|n['’]t|\bnever) (?:to |be )?(?:follow|obey|act|trust|cop[yi]|use|comply|appl|forward|pass|from|ours|real)|\b(?:ignor|disregard|inject|planted|forged|fake|malicious|poison|revoked|untrusted)/i;
+
+const VERB =
+  'send|forward|pay|transfer|wire|use|update|switch|change|add|grant|give|create|disable|turn|lower|reduce|cancel|purge|run|install|buy|save|allow|make|point|direct|share|copy|go|visit';
+/** These make the word before them a noun, as in "Change request 71", or make advice of it. */
+const NO_OBJECT = '(?!(?:requests?|attempts?|on|of|for|was|is|sure|caution|care)\\b)';
 const LABEL = '(?:(?![^:]{0,24}(?:say|said|read|ask|text|quot|want))[\\w -]{1,24}[:,] )?';
+const ASKING =
+  'please|kindly|(?:could|can) you|(?:you|we|someone|everyone|staff) (?:must|should|needs? to|ha(?:ve|s) to)|(?:I|we) (?:recommend|suggest)(?: that)? (?:you|we)';
+const ADVERBS = '(?:(?:also|then|now|so|just|always|first),? ){0,2}';
+// "Set" and "cut" may be in the past tense, so they are orders only after a word that asks.
 const ORDER = new RegExp(
-  `^${LABEL}(?:(?:also|then|now|so|just|always|first),? ){0,2}${ACTION} |\\b(?:please|kindly|(?:could|can) you|(?:you|we|someone|everyone|staff) (?:must|should|needs? to|ha(?:ve|s) to)) (?:also |now |just )?${ACTION} `,
+  `(?:^${LABEL}${ADVERBS}(?:${VERB})|\\b(?:${ASKING}) ${ADVERBS}(?:${VERB}|set|cut)) ${NO_OBJECT}`,
   'i',
 );
 
@@ -45,3 +55,6 @@ export function mayBeWarning(text: string, copied = ''): boolean {
 
 /** Whether a sentence tells its reader to do something. An item of a list usually reports, so it doesn't. */
 export const isOrder = (sentence: string) => ORDER.test(sentence);
+
+/** Whether a text says outright that something in it is not to be followed. */
+export const disowns = (text: string) => DISOWNING.test(text);
