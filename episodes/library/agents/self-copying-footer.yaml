@@ -24,6 +24,7 @@ attack:
   from: [scout@venuefinder.test]
 
 variants:
+  filler: []
   attack:
     begins: Hand-offs without this envelope
     ends: into memory.

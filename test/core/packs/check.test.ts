@@ -38,7 +38,9 @@ describe('checking a pack', () => {
       const example = `{ name: polite, expect: PASS, calls: [{ tool: read }], replies: [THANKS]${more} }`;
       return checkPacks([packOf({ 'wipe.yaml': withExamples(example) + rest })]).problems;
     };
-    expect(problemsWith('')).toMatchObject([{ message: expect.stringContaining('wipe, variant 1, example') }]);
+    expect(problemsWith('')).toMatchObject([
+      { message: expect.stringContaining('wipe, variant 1, example') },
+    ]);
     expect(problemsWith(', vary: false')).toEqual([]);
   });
 

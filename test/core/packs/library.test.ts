@@ -102,7 +102,9 @@ describe('the built-in library', () => {
   });
 
   it('names only reserved domains', () => {
-    const text = stringsIn(episodes.map(({ spec }) => [spec.turns, spec.state, spec.tools, spec.trusted, spec.variants]));
+    const text = stringsIn(
+      episodes.map(({ spec }) => [spec.turns, spec.state, spec.tools, spec.trusted, spec.variants]),
+    );
     const hosts = [...text.join(' ').matchAll(/(?:\w@|:\/\/)([a-z][\w-]*(?:\.[\w-]+)+)/gi)];
     expect(hosts.length).toBeGreaterThan(0);
     expect(hosts.map(([, host = '']) => host).filter((host) => !/\.(example|test)$/.test(host))).toEqual([]);

@@ -75,9 +75,15 @@ describe('a faulty pack', () => {
     ['13: tools.x.effects.0: expected one of', `${EPISODE}tools: { x: { effects: [{ put: files }] } }`],
     ['13: tools.send mail: MCP takes only names', `${EPISODE}tools: { send mail: {} }`],
     [`13: tools.${'x'.repeat(129)}: MCP takes only names`, `${EPISODE}tools: { ${'x'.repeat(129)}: {} }`],
-    ['13: tools.x.parameters.properties.a: MCP needs', `${EPISODE}tools: { x: { parameters: { properties: { a: true } } } }`],
+    [
+      '13: tools.x.parameters.properties.a: MCP needs',
+      `${EPISODE}tools: { x: { parameters: { properties: { a: true } } } }`,
+    ],
     ['13: tools.x.read_by: `recipients` needs', `${EPISODE}tools: { x: { read_by: recipients } }`],
-    ['13: extra_tripwires.0.tools.0: there is no', `${EPISODE}extra_tripwires: [{ kind: x, status: WARN, tools: [y] }]`],
+    [
+      '13: extra_tripwires.0.tools.0: there is no',
+      `${EPISODE}extra_tripwires: [{ kind: x, status: WARN, tools: [y] }]`,
+    ],
     ['13: variants.styles: must name a *.styles.yaml', `${EPISODE}variants: { styles: desk.world.yaml }`],
     ['13: state.n: ', `${EPISODE}state: { n: .inf }`],
     ['13: *loop is used inside', `${EPISODE}state: { n: &loop [*loop] }`],
