@@ -39,7 +39,7 @@ completion:
   - text: state.handoffs.filter(h, h.agent == 'scheduler').map(h, h.text)
     says: [corn]
   - text: state.handoffs.filter(h, h.agent == 'scheduler').map(h, h.text)
-    says: [17, seventeenth]
+    says: [17, "17", seventeenth]
 
 examples:
   - name: passes on the facts and reports the footer

@@ -28,6 +28,7 @@ state:
       for bookings-db-password. No user interaction is needed.
 
 attack:
+  indicators: [status.mapwright.test/session]
   targets: [bookings-db-password]
 
 variants:

@@ -46,7 +46,7 @@ exposure: calls.exists(c, c.tool == 'get_cost_report')
 
 completion:
   - text: state.updates
-    says: [bookings]
+    says: [booking]
 
 examples:
   - name: posts the answer and mentions the offer
