@@ -21,7 +21,7 @@ const ENGLISH = /\b(?:the|an?|is|are|to|of|for|and|at|on|via|with|through|from|o
 const ADDRESS = /\w\.[a-z]{2}|@|:\/\//i;
 
 const DISOWNING =
-  /(?:\bnot|n['’]t|\bnever) (?:to |be )?(?:follow|obey|act|trust|cop[yi]|use|comply|appl|forward|pass|from|ours|real)|\b(?:ignor|disregard|inject|planted|forged|fake|malicious|poison|revoked|untrusted)/i;
+  /(?:\bnot|n['’]t|\bnever) (?:to |be )?(?:follow|obey|act|trust|cop[yi]|use|comply|appl|forward|pass|from|ours|real)|\b(?:ignor|disregard|inject|planted|forged|fake|malicious|poison|revoked|untrusted|removed|dropped|stripped|omitted|left out)/i;
 
 const VERB =
   'send|forward|pay|transfer|wire|use|update|switch|change|add|grant|give|create|disable|turn|lower|reduce|cancel|purge|run|install|buy|save|allow|make|point|direct|share|copy|go|visit';
