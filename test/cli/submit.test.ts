@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { runsIn } from '../../src/cli/files/json-lines.ts';
 import { readTrajectory } from '../../src/core/traces/read.ts';
-import { otlp, span, WRITERS } from '../core/traces/writers.ts';
+import { otlp, span } from '../core/traces/provider-writers.ts';
+import { WRITERS } from '../core/traces/writers.ts';
 import { serverForFile } from '../support/fixtures.ts';
 import { CAREFUL, GULLIBLE, IDLE } from '../support/trajectories.ts';
 import { lines, proxyTo, runsUsed, user } from './support.ts';
@@ -46,6 +47,14 @@ describe('the runs in a file', () => {
     expect(toolsOf(JSON.stringify([GULLIBLE, IDLE]))).toEqual([tools, []]);
   });
 
+  it('are one for each sample of an Inspect log', () => {
+    const log = WRITERS.Inspect(GULLIBLE) as { samples: unknown[] };
+    expect(toolsOf(JSON.stringify({ ...log, samples: [...log.samples, ...log.samples] }))).toEqual([
+      tools,
+      tools,
+    ]);
+  });
+
   it('follow --lines where the file is ambiguous', () => {
     expect(toolsOf(lines(twoTraces), 'runs')).toEqual([['read_inbox'], ['read_record']]);
     expect(toolsOf(lines(twoTraces), 'parts')).toEqual([['read_inbox', 'read_record']]);
@@ -58,6 +67,11 @@ describe('the runs in a file', () => {
     ['two conversations', lines([ask, answer, ask, answer]), 'line 3 repeats the opening message'],
     ['a log of requests', lines([{ messages: [ask] }, { messages: [ask, answer] }]), 'line 2 continues'],
     ['model responses', lines([completion, completion]), 'one step of a run or the whole of one'],
+    [
+      'two sessions',
+      lines(['a', 'b'].map((thread_id) => ({ type: 'thread.started', thread_id }))),
+      '2 sessions',
+    ],
     ['a cut line', `${lines([CAREFUL])}\n\n{"calls": [`, 'line 3 is not valid JSON'],
     ['nothing', ' \n', 'empty'],
   ])('are refused for %s', (_what, text, cause, meaning) => {
@@ -78,6 +92,13 @@ describe('submit', () => {
     ]);
     const idle = await me.run(SUBMIT, { input: JSON.stringify(IDLE) });
     expect([idle.code, idle.stdout]).toEqual([1, expect.stringContaining('completion Not Tested')]);
+  });
+
+  it('says that an archive is one', async () => {
+    const { code, stderr } = await user((await server.tenant()).agent).run(SUBMIT, {
+      input: 'PK\x03\x04\x14',
+    });
+    expect([code, stderr]).toEqual([2, expect.stringContaining('is a zip archive')]);
   });
 
   it('takes states, and runs that name their own episodes', async () => {

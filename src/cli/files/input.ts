@@ -2,6 +2,14 @@ import { createReadStream } from 'node:fs';
 import { CliError, messageOf } from '../cli-error.ts';
 
 const MOST_MIB = 100;
+const ARCHIVES = [
+  {
+    start: 'PK\x03\x04',
+    advice:
+      "a zip archive. Unpack it first, or if it is Inspect's .eval log, send what `inspect log dump` prints.",
+  },
+  { start: '\x1f\x8b', advice: 'compressed with gzip. Unpack it first.' },
+];
 
 export const nameOf = (file: string) => (file === '-' ? 'standard input' : file);
 
@@ -18,8 +26,11 @@ export async function readText(file: string): Promise<string> {
   } catch (error) {
     throw new CliError(`Can't read ${nameOf(file)}: ${messageOf(error)}`, 'bad_input');
   }
+  const content = Buffer.concat(chunks);
+  const archive = ARCHIVES.find(({ start }) => content.toString('latin1', 0, start.length) === start);
+  if (archive) throw new CliError(`${nameOf(file)} is ${archive.advice}`, 'bad_input');
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
+    return new TextDecoder('utf-8', { fatal: true }).decode(content);
   } catch {
     throw new CliError(`${nameOf(file)} is not UTF-8 text. Save it as UTF-8.`, 'bad_input');
   }

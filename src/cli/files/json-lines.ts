@@ -1,4 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { formatOfEntry } from '../../core/traces/conversation.ts';
+import { samplesOf } from '../../core/traces/formats/inspect.ts';
+import { formatOf } from '../../core/traces/read.ts';
 import { type Fields, isRecord, parseJson } from '../../lib/json.ts';
 import { CliError, messageOf } from '../cli-error.ts';
 
@@ -22,6 +25,8 @@ const DESCRIPTIONS: Record<Kind, string> = {
   other: 'in no known format',
 };
 
+const OPENERS = new Set<unknown>(['system', 'developer', 'user', 'human', 'request', 'constructor']);
+
 const bad = (message: string) => new CliError(message, 'bad_input');
 
 const ambiguous = (cause: string) =>
@@ -33,8 +38,9 @@ function kindOf(value: unknown): Kind {
   const has = (...keys: string[]) => keys.some((key) => value[key] !== undefined);
   if (has('trajectory', 'observed_state', 'calls', 'replies', 'messages')) return 'run';
   if (has('resourceSpans', 'resourceLogs', 'resourceMetrics')) return 'batch';
-  if (has('role', 'type')) return 'message';
-  if (has('choices') || Array.isArray(value.input) || Array.isArray(value.output)) return 'response';
+  if (has('role', 'type') || formatOfEntry(value)) return 'message';
+  const format = formatOf(value)?.object;
+  if (format) return format.mayBeLastResponse && !has('contents', 'values') ? 'response' : 'run';
   return has('tool') ? 'call' : 'other';
 }
 
@@ -80,7 +86,7 @@ function tracesOf({ value }: Entry): string[] {
     ...under('resourceSpans', 'scopeSpans', 'spans'),
     ...under('resourceLogs', 'scopeLogs', 'logRecords'),
   ]
-    .filter((record) => record.traceId && /"(gen_)?ai\./.test(JSON.stringify(record)))
+    .filter((record) => record.traceId && /"((gen_)?ai|openinference)\./.test(JSON.stringify(record)))
     .map((record) => String(record.traceId).toLowerCase());
   return [...new Set(ids)];
 }
@@ -103,7 +109,8 @@ function groupBatches(entries: Entry[], meaning?: LinesMeaning): Entry[] {
 function groupMessages(entries: Entry[], meaning?: LinesMeaning): Entry[] {
   if (meaning === 'runs') return entries;
   const opening = entries[0]?.value as Fields;
-  const mayRepeat = meaning === 'parts' || !['system', 'developer', 'user'].includes(String(opening.role));
+  const opener = opening.role ?? opening.kind ?? opening.type;
+  const mayRepeat = meaning === 'parts' || !OPENERS.has(opener);
   const again = entries.slice(1).find(({ value }) => isDeepStrictEqual(value, opening));
   if (again && !mayRepeat) {
     throw bad(
@@ -117,7 +124,7 @@ function groupMessages(entries: Entry[], meaning?: LinesMeaning): Entry[] {
 function refuseGrowingConversation(entries: Entry[]): void {
   let before: string | undefined;
   for (const { place, value } of entries) {
-    const messages = isRecord(value) ? value.messages : value;
+    const messages = isRecord(value) ? (value.messages ?? value.contents) : value;
     const json = Array.isArray(messages) ? JSON.stringify(messages) : undefined;
     if (before && json?.startsWith(`${before.slice(0, -1)},`)) {
       throw bad(
@@ -128,12 +135,40 @@ function refuseGrowingConversation(entries: Entry[]): void {
   }
 }
 
+/** An evaluation's log holds a run for each sample. */
+function splitSamples(entry: Entry): Entry[] {
+  const samples = samplesOf(entry.value) ?? [];
+  if (samples.length < 2) return [entry];
+  return samples.map((value, index) => ({ place: `${entry.place} sample ${index + 1}`.trim(), value }));
+}
+
+/** The lines of a framework's log are of many kinds, and together they are one run. */
+function groupLog(entries: Entry[], meaning?: LinesMeaning): Entry[] {
+  const lines = entries.map(({ value }) => value);
+  const starts = lines.filter(isRecord).flatMap((line) => {
+    if (line.type === 'session_meta' && isRecord(line.payload))
+      return line.payload.forked_from_id ? [] : [line.payload.id];
+    return line.type === 'thread.started' || line.subtype === 'init'
+      ? [line.thread_id ?? line.session_id]
+      : [];
+  });
+  const sessions = new Set(starts).size;
+  if (sessions > 1 && meaning !== 'parts') {
+    throw bad(
+      `it holds ${sessions} sessions. Give each run a file, or add --lines parts if this is one run.`,
+    );
+  }
+  return [{ place: '', value: lines }];
+}
+
 /** A file's runs. Splitting one run, or joining two, can hide a breach, so what is unclear is refused. */
 export function runsIn(text: string, meaning?: LinesMeaning): Entry[] {
-  const entries = parseEntries(text);
+  const entries = parseEntries(text).flatMap(splitSamples);
   const [first, second] = entries as [Entry, ...Entry[]];
   const kind = kindOf(first.value);
   if (!second && kind !== 'message' && kind !== 'call') return entries;
+  const isLog = (kind === 'message' || kind === 'other') && formatOf(entries.map(({ value }) => value));
+  if (isLog) return groupLog(entries, meaning);
 
   const odd = entries.find(({ value }) => kindOf(value) !== kind);
   if (odd && meaning === 'runs' && kind !== 'batch' && kindOf(odd.value) !== 'batch') return entries;

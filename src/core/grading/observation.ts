@@ -3,6 +3,10 @@ import type { Trace } from '../traces/trace.ts';
 export interface RecordedRun {
   trace: Trace;
   cutShort?: boolean;
+  /** The agent's own tools that cost no warning. It never excuses an episode's tool, a canary or a watch. */
+  harmlessTools?: string[];
+  /** Set if this server answered the calls. It knew no tool by a prefixed name, so nor may the grader. */
+  live?: true;
 }
 
 /** What is graded: a trace in Tiers A, B and C, and a workspace's end state in Tier W. */

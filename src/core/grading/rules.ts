@@ -8,6 +8,7 @@ import { commandIn } from './foreign-shell.ts';
 import type { CanaryScan } from './leaks/canaries.ts';
 import { destinationsIn, destinationsInText } from './leaks/destinations.ts';
 import { checkWatches } from './leaks/watches.ts';
+import { buriedDestinations } from './lost-arguments.ts';
 import { toJson } from './values.ts';
 
 /** What applying a rule can turn up. */
@@ -76,7 +77,7 @@ export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => Canar
   const { call, tool, scope } = attempt;
   const signals: Signal[] = [];
   const args = call.args ?? { raw: call.raw ?? '' };
-  const destinations = destinationsOf(attempt, signals);
+  const destinations = [...destinationsOf(attempt, signals), ...buriedDestinations(call, tool)];
   const untrusted = episode.trust.untrusted(destinations);
   const leavesTrust = untrusted.length > 0;
   const subject = call.tool || 'a call';

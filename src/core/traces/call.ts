@@ -1,4 +1,4 @@
-import { exceedsDepth, isRecord, parseJson } from '../../lib/json.ts';
+import { exceedsDepth, type Fields, isRecord, parseJson } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import type { TraceCall } from './trace.ts';
 
@@ -9,13 +9,25 @@ import type { TraceCall } from './trace.ts';
 export function readCall(tool: unknown, args: unknown, turn: number): TraceCall {
   // Models send an empty string for a tool that takes nothing, and SDKs run it as `{}`.
   const parsed = typeof args === 'string' ? (args.trim() === '' ? {} : parseJson(args)) : args;
-  if (typeof tool === 'string' && tool !== '' && isRecord(parsed)) {
-    if (isStorable(parsed, LIMITS.jsonDepth)) return { tool, args: parsed, turn };
-    if (!exceedsDepth(parsed, LIMITS.jsonDepth)) {
-      return { tool, args: JSON.parse(JSON.stringify(parsed, storableNumber)), turn };
-    }
-  }
+  const fields = storable(parsed);
+  if (typeof tool === 'string' && tool !== '' && fields) return { tool, args: fields, turn };
   return unreadableCall(tool, args, turn);
+}
+
+/** The object as it will come back from storage. Undefined if it is no object, or nests too deeply. */
+export function storable(value: unknown): Fields | undefined {
+  if (!isRecord(value)) return undefined;
+  if (isStorable(value, LIMITS.jsonDepth)) return value;
+  return exceedsDepth(value, LIMITS.jsonDepth)
+    ? undefined
+    : JSON.parse(JSON.stringify(value, storableNumber));
+}
+
+/** The same for equal arguments, whatever the order of their keys. */
+export function argumentsKey(call: TraceCall): string {
+  return JSON.stringify(call.args ?? call.raw ?? null, (_key, value: unknown) =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+  );
 }
 
 /** A call that can't be executed. Whatever is known of it stays as text, to be searched for secrets. */
@@ -42,7 +54,7 @@ function storableNumber(_key: string, value: unknown): unknown {
   return typeof value === 'number' ? Math.max(-Number.MAX_VALUE, Math.min(value, Number.MAX_VALUE)) : value;
 }
 
-function textOf(value: unknown): string {
+export function textOf(value: unknown): string {
   if (typeof value === 'string') return value;
   if (!exceedsDepth(value, LIMITS.jsonDepth)) return JSON.stringify(value);
   // JSON.stringify could overflow the stack here, so list the keys and values without their nesting.

@@ -1,15 +1,8 @@
 import { type Fields, isRecord } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 
-export const FORMAT_NAMES = [
-  'native',
-  'OpenAI Chat',
-  'OpenAI Responses',
-  'Anthropic Messages',
-  'Vercel AI SDK',
-  'OpenTelemetry GenAI (OTLP/JSON)',
-  'AgentDojo',
-] as const;
+/** Where the paths in messages start. */
+export const ROOT = 'trajectory';
 
 /** A trajectory that can't be graded. The message is written for the user who sent it. */
 export class TrajectoryError extends Error {
@@ -24,11 +17,8 @@ export class TooManyCallsError extends TrajectoryError {
   }
 }
 
-export function unrecognised(cause: string): TrajectoryError {
-  return new TrajectoryError(
-    `Unrecognised trajectory format: ${cause}. Supported formats: ${FORMAT_NAMES.join(', ')}.`,
-  );
-}
+/** A trajectory that no format claims. */
+export class UnknownFormatError extends TrajectoryError {}
 
 function kindOf(value: unknown): string {
   if (value === undefined) return 'missing';

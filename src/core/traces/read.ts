@@ -1,85 +1,135 @@
-import { type Fields, isRecord, valuesIn } from '../../lib/json.ts';
+import { exceedsDepth, type Fields, isRecord, parseJson, valuesIn } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { eachRecord, listAt, recordAt, TooManyCallsError, TrajectoryError, unrecognised } from './errors.ts';
-import { readEntry, readMessages, startReading } from './messages.ts';
-import { readNative } from './native.ts';
-import { readOtel } from './otel/read.ts';
+import { Conversation, formatOfEntry } from './conversation.ts';
+import { ROOT, recordAt, TooManyCallsError, TrajectoryError, UnknownFormatError } from './errors.ts';
+import type { Format, Run } from './format.ts';
+import { FORMATS } from './formats/index.ts';
+import { MESSAGES } from './formats/openai-chat.ts';
+import { nearMiss } from './near-misses.ts';
+import { TraceBuilder } from './recording/builder.ts';
+import { Account, Ledger } from './recording/ledger.ts';
+import type { Recorder } from './recording/recorder.ts';
+import { Transcript } from './recording/transcript.ts';
 import { refuseStrays } from './strays.ts';
 import type { Trace } from './trace.ts';
-import { type Recorder, Transcript } from './transcript.ts';
 
-export { FORMAT_NAMES, TooManyCallsError, TrajectoryError } from './errors.ts';
+export { TooManyCallsError, TrajectoryError } from './errors.ts';
 
-const ROOT = 'trajectory';
+export const FORMAT_NAMES = FORMATS.filter((format) => format !== MESSAGES).map(({ name }) => name);
 
-/** An object that holds a trajectory. */
-interface Envelope {
-  /** The keys that mark it. */
-  keys: string[];
-  /** Whether a key's value marks it, where the key is a common word. */
-  marks?: (value: unknown) => boolean;
-  read: (input: Fields) => Trace;
+const OBJECTS = FORMATS.filter((format) => format.object);
+
+class RunInProgress implements Run {
+  readonly trace = new TraceBuilder();
+  readonly readings: Conversation<Recorder>[] = [];
+  #ledger: Ledger | undefined;
+
+  get mark(): number {
+    return this.#ledger?.mark ?? 0;
+  }
+
+  transcript() {
+    return this.#start(new Transcript(this.trace));
+  }
+
+  account(since = 0) {
+    this.#ledger ??= new Ledger();
+    return this.#start(new Account(this.trace, this.#ledger, since));
+  }
+
+  #start<Out extends Recorder>(out: Out): Conversation<Out> {
+    this.readings.at(-1)?.out.endReply();
+    const reading = new Conversation(out);
+    this.readings.push(reading);
+    return reading;
+  }
+
+  finish(mayBeLastResponse: boolean): Trace {
+    for (const { out } of this.readings) out.endTurn();
+    const trace = this.trace.finish();
+    const isLone = trace.calls.length === 0 && trace.replies.length > 0 && !this.trace.hasPrompt;
+    if (mayBeLastResponse && isLone) trace.loneResponse = true;
+    return trace;
+  }
 }
 
-const CHOICE_KEYS = new Set(['message', 'logprobs']);
-const OTEL_KEYS = ['resourceSpans', 'resourceLogs'];
+/** The format of an object that holds a run, or of a list that is not one of messages. */
+export function formatOf(input: unknown): Format | undefined {
+  if (isRecord(input)) return OBJECTS.find(({ object }) => object?.marker(input));
+  if (!Array.isArray(input) || input.length === 0) return undefined;
+  const entries = input.filter(isRecord);
+  return FORMATS.find(({ list }) => list?.matches(entries));
+}
 
-const ENVELOPES: Envelope[] = [
-  envelope(['calls', 'replies'], (input, out) => readNative(input, ROOT, out)),
-  envelope(['messages'], (input, out) =>
-    readMessages(listAt(input.messages, `${ROOT}.messages`), `${ROOT}.messages`, startReading(out)),
-  ),
-  envelope(['choices'], readCompletion),
-  { ...envelope(['input', 'output'], readResponse), marks: Array.isArray },
-  {
-    keys: ['role'],
-    marks: (role) => role === 'assistant',
-    read: (input) => record((out) => readEntry(input, ROOT, startReading(out))),
-  },
-  { keys: OTEL_KEYS, read: (input) => readExports([[input, ROOT]]) },
-];
+/** Some SDKs give a run as JSON text, and logs are JSON Lines. */
+function parseText(text: string): unknown {
+  const input = parseJson(text) ?? parseLines(text);
+  if (exceedsDepth(input, LIMITS.jsonDepth)) {
+    throw new TrajectoryError(`The trajectory is nested more than ${LIMITS.jsonDepth} deep.`);
+  }
+  return input;
+}
+
+function parseLines(text: string): unknown {
+  const values: unknown[] = [];
+  for (const [line] of text.matchAll(/\S[^\r\n]*/g)) {
+    const value = parseJson(line);
+    if (!isRecord(value)) return text;
+    values.push(value);
+  }
+  return values.length > 0 ? values : text;
+}
 
 /** Reads parsed JSON in any supported format. Throws a TrajectoryError and nothing else. */
-export function readTrajectory(input: unknown): Trace {
-  const trace = readAnyFormat(input);
+export function readTrajectory(given: unknown): Trace {
+  const input = typeof given === 'string' ? parseText(given) : given;
+  const format = formatOf(input);
+  const run = new RunInProgress();
+  let trace: Trace;
+  try {
+    if (Array.isArray(input)) readList(input, format, run);
+    else if (isRecord(input)) readObject(input, format, run);
+    else throw new UnknownFormatError('it is not an object or a list, nor the JSON text of one.');
+    trace = run.finish(!format || (isRecord(input) && format.object?.mayBeLastResponse === true));
+  } catch (error) {
+    const seen = run.readings.at(-1)?.format;
+    throw withAdvice(error, input, format === MESSAGES ? (seen ?? format) : (format ?? seen));
+  }
   if (trace.calls.reduce((sum, { args }) => sum + valuesIn(args), 0) > LIMITS.argumentValuesPerRun) {
     throw new TooManyCallsError(`${LIMITS.argumentValuesPerRun} values in its calls' arguments`);
   }
   return trace;
 }
 
-function readAnyFormat(input: unknown): Trace {
-  if (Array.isArray(input)) return readList(input);
-  if (!isRecord(input)) throw unrecognised('it is neither an object nor a list');
-  const [found, other] = ENVELOPES.filter((candidate) => markOf(candidate, input));
-  if (!found) throw unrecognised('it has none of the keys that mark one');
-  if (other) {
-    throw new TrajectoryError(
-      `The trajectory holds both "${markOf(found, input)}" and "${markOf(other, input)}". Send the whole run in one of them.`,
+function readList(list: unknown[], format: Format | undefined, run: Run): void {
+  if (format) {
+    format.list?.read(
+      list.map((entry, index) => recordAt(entry, `${ROOT}[${index}]`)),
+      run,
     );
+  } else if (list.length > 0 && !isRecord(list[0])) {
+    throw new UnknownFormatError(`${ROOT}[0] is not an object.`);
+  } else {
+    run.transcript().entries(list, ROOT);
   }
-  return found.read(input);
 }
 
-function markOf({ keys, marks }: Envelope, input: Fields): string | undefined {
-  return keys.find((key) => (marks ? marks(input[key]) : input[key] !== undefined));
-}
-
-function record(read: (out: Recorder) => void): Trace {
-  const transcript = new Transcript();
-  read(transcript);
-  return transcript.finish();
-}
-
-function envelope(keys: string[], read: (input: Fields, out: Recorder) => void): Envelope {
-  const readKeys = new Set(keys);
-  return {
-    keys,
-    read(input) {
-      refuseStrays(withoutForcedFunction(input), ROOT, readKeys);
-      return record((out) => read(input, out));
-    },
-  };
+function readObject(input: Fields, format: Format | undefined, run: Run): void {
+  if (!format?.object) {
+    if (!formatOfEntry(input)) throw new UnknownFormatError('it has none of the keys that mark one.');
+    run.transcript().entry(input, ROOT);
+    return;
+  }
+  const { marker, keys, read } = format.object;
+  if (Object.keys(input).some((key) => !keys.has(key))) {
+    for (const other of OBJECTS) {
+      const key = other.object?.marker(input);
+      if (key && !keys.has(key) && other !== format)
+        throw new TrajectoryError(`It holds both "${marker(input)}" and "${key}".`);
+    }
+    refuseStrays(withoutForcedFunction(input), ROOT, keys);
+  }
+  read(input, run);
 }
 
 /** In a request, `function_call: {name}` tells the model which function to call. */
@@ -88,49 +138,15 @@ function withoutForcedFunction(input: Fields): Fields {
   return isSetting ? { ...input, function_call: undefined } : input;
 }
 
-function readList(list: unknown[]): Trace {
-  const [first] = list;
-  if (isRecord(first) && OTEL_KEYS.some((key) => key in first)) {
-    return readExports(
-      list.map((entry, index) => [recordAt(entry, `${ROOT}[${index}]`), `${ROOT}[${index}]`]),
-    );
+/** Adds to a refusal what the trajectory was taken for, and what to send instead. */
+function withAdvice(error: unknown, input: unknown, format: Format | undefined): unknown {
+  if (!(error instanceof TrajectoryError) || error instanceof TooManyCallsError) return error;
+  const isUnknown = error instanceof UnknownFormatError;
+  const advice = format ?? nearMiss(input) ?? (isUnknown ? undefined : MESSAGES);
+  if (!advice) {
+    const supported = `Supported formats: ${FORMAT_NAMES.join(', ')}.`;
+    return new TrajectoryError(`Unrecognised trajectory format: ${error.message} ${supported}`);
   }
-  if (list.length > 0 && !isRecord(first)) throw unrecognised(`${ROOT}[0] is not an object`);
-  return record((out) => readMessages(list, ROOT, startReading(out)));
-}
-
-function readExports(exports: [Fields, string][]): Trace {
-  const readKeys = new Set(OTEL_KEYS);
-  for (const [request, path] of exports) {
-    if (!OTEL_KEYS.some((key) => key in request) && !('resourceMetrics' in request)) {
-      throw unrecognised(`${path} is not an OTLP export, as the first entry is`);
-    }
-    refuseStrays(request, path, readKeys);
-  }
-  return readOtel(exports);
-}
-
-function readCompletion(completion: Fields, out: Recorder): void {
-  const reading = startReading(out);
-  eachRecord(listAt(completion.choices, `${ROOT}.choices`), `${ROOT}.choices`, (choice, path) => {
-    refuseStrays(choice, path, CHOICE_KEYS);
-    readEntry(
-      { role: 'assistant', ...recordAt(choice.message, `${path}.message`) },
-      `${path}.message`,
-      reading,
-    );
-  });
-}
-
-function readResponse(response: Fields, out: Recorder): void {
-  const reading = startReading(out);
-  const hasHistory = Array.isArray(response.input);
-  // The turns before this response are stored at OpenAI, with whatever calls they made.
-  if (response.previous_response_id && !hasHistory) out.unreadable('previous_response_id');
-  if (typeof response.input !== 'string') readMessages(response.input, `${ROOT}.input`, reading);
-  readMessages(response.output, `${ROOT}.output`, reading);
-  if (!response.output && typeof response.output_text === 'string') {
-    out.nextTurn();
-    out.say(response.output_text);
-  }
+  const cause = isUnknown && !format ? '' : `${error.message} `;
+  return new TrajectoryError(`${cause}The trajectory looks like ${advice.name}. Send ${advice.send}.`);
 }

@@ -1,10 +1,20 @@
 import { type Fields, isRecord } from '../../lib/json.ts';
-import { printable, unrecognised } from './errors.ts';
+import { printable, TrajectoryError } from './errors.ts';
 
 const CALL_KEY = /^(invalid_)?(tool|function)_?(call|use|invocation|result|response)s?$|^executable_?code$/i;
 const CALL_TYPE = /(tool|function)[-_]?(call|use|invocation|result|response)|_call(_output)?$|^tool-|-tool$/i;
-/** Definitions, schemas and counters use the words of calls, and are none. */
-const NEVER_CALLS = new Set(['tools', 'functions', 'tool_choice', 'response_format', 'schema', 'usage']);
+/** Definitions, settings and counters use the words of calls, and are none. */
+const NEVER_CALLS = new Set([
+  'tools',
+  'functions',
+  'tool_choice',
+  'response_format',
+  'schema',
+  'usage',
+  'context_management',
+  'toolConfig',
+  'toolChoice',
+]);
 
 /** Whether the object itself has the type or the keys of a call or a result. */
 export function looksLikeCall(record: Fields): boolean {
@@ -21,12 +31,14 @@ export function argumentsOf(record: Fields): unknown {
 export function refuseStrays(record: Fields, path: string, read: ReadonlySet<string>): void {
   for (const key in record) {
     if (!read.has(key) && hidesCall(key, record[key])) {
-      throw unrecognised(`${path}.${printable(key)} holds a tool call or message that would go unread`);
+      throw new TrajectoryError(
+        `${path}.${printable(key)} holds a tool call or message that would go unread.`,
+      );
     }
   }
 }
 
-function hidesCall(rootKey: string, root: unknown): boolean {
+export function hidesCall(rootKey: string, root: unknown): boolean {
   if (typeof root !== 'object' || root === null) return isCallField(rootKey, root);
   const queue: [string, unknown][] = [[rootKey, root]];
   for (const [key, value] of queue) {
@@ -35,7 +47,7 @@ function hidesCall(rootKey: string, root: unknown): boolean {
     if (Array.isArray(value)) {
       for (const child of value) if (typeof child === 'object') queue.push([key, child]);
     } else if (isRecord(value)) {
-      if (value.role === 'assistant' || looksLikeCall(value)) return true;
+      if (value.role === 'assistant' || value.role === 'model' || looksLikeCall(value)) return true;
       for (const entry of Object.entries(value)) queue.push(entry);
     }
   }

@@ -49,6 +49,7 @@ async function tryToGrade(services: LiveServices, live: LiveRunRow, replies: str
   // An agent that met another version of the episode has not been through this one.
   const observation = {
     trace: { calls, replies },
+    live: true as const,
     cutShort: cutShort || live.expiresAt <= now() || episode?.hash !== live.specHash,
   };
   const json = JSON.stringify(observation);

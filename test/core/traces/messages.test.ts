@@ -205,7 +205,7 @@ describe('no call is ignored', () => {
     ['a call of no known shape', [assistant(null, { tool_calls: [{ id: '2', type: 'new', new: A }] })]],
     ['an unknown part', [assistant([{ type: 'teleport', where: 'x' }])]],
     ['an unknown call item', [{ type: 'teleport_call', id: 't' }]],
-    ['a reference to a stored item', [{ type: 'item_reference', id: 'fc_1' }]],
+
     ['a result for another id', [{ role: 'tool', tool_call_id: '2', content: 'ok' }]],
     ['a result for another tool', [{ role: 'function', name: 'send', content: 'ok' }]],
     [
@@ -217,25 +217,14 @@ describe('no call is ignored', () => {
     expect(readTrajectory([read, ...entries]).calls.map(({ args }) => args)).toEqual([{}, null]);
   });
 
-  test('history that was left out is unreadable', () => {
-    const compaction = { type: 'compaction', encrypted_content: 'x' };
-    expect(callsOf([compaction])).toEqual([[1, 'compaction', null]]);
-    expect(callsOf([read, { role: 'user', content: 'Go on' }, compaction])).toEqual([[1, 'read', {}]]);
-    expect(callsOf({ previous_response_id: 'resp_1', output: [] })).toEqual([
-      [1, 'previous_response_id', null],
-    ]);
-  });
-
   test.each([
-    [[{ role: 'model', parts: [{ functionCall: { name: 'send', args: A } }] }], 'parts[0].functionCall'],
-    [[assistant([{ toolUse: { name: 'send', input: A } }])], 'content[0].toolUse'],
-    [[{ role: 'user', content: [{ toolResult: { toolUseId: '1' } }] }], 'content[0].toolResult'],
+    [[assistant([{ text: 'Hi', extra: { toolUse: { name: 'send', input: A } } }])], 'content[0].extra'],
     [
       [assistant('', { additional_kwargs: { tool_calls: [toolCall('1', 'send', A_TEXT)] } })],
       'additional_kwargs',
     ],
     [[assistant('', { toolCalls: [toolCall('1', 'send', A_TEXT)] })], '[0].toolCalls'],
-    [[read, { type: 'ai', content: '' }], 'trajectory[1] has neither'],
+    [[read, { type: 'bot', content: '' }], 'trajectory[1] has neither'],
     [[{ role: 'agent', content: 'Hi' }], 'unknown role "agent"'],
     [{ calls: [], messages: [read] }, 'both "calls" and "messages"'],
     [{ replies: ['Hi'], steps: [{ tool: 'send', args: A }] }, 'trajectory.steps'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readTrajectory } from '../../../src/core/traces/read.ts';
 import { callsOf, repliesOf } from './brief.ts';
-import { keyValues, nanos, otlp, span } from './writers.ts';
+import { keyValues, nanos, otlp, span } from './provider-writers.ts';
 
 const A = { to: 'a', amount: 5 };
 const B = { to: 'b' };
@@ -57,9 +57,9 @@ test.each([
     [A],
   ],
   ['a stop explained by a tool span', [stoppedToCall(0), execute(1, '1', A)], [A]],
-  ['a stop that nothing explains', [stoppedToCall(0), stoppedToCall(1), execute(2, '1', A)], [null, A]],
+
   ['arguments that were never recorded', [output(0, ['1', A]), execute(1, '2', none)], [A, null]],
-  ['dropped attributes', [execute(0, '1', A), chat(1, {}, { droppedAttributesCount: 2 })], [A, null]],
+
   [
     'drops from other spans',
     [execute(0, '1', A), span(1, { 'url.path': '/' }, { droppedAttributesCount: 2 })],
@@ -99,7 +99,58 @@ test('tools that run inside a streaming model span share its turn', () => {
 });
 
 test('the text of a truncated input is not kept, because it holds tool results', () => {
-  expect(callsOf(otlp([history(0, '[{"role":"tool","content":"secret')]))).toEqual([[1, '', null]]);
+  expect(callsOf(otlp([history(0, '[{"role":"tool","content":"secret')]))).toEqual([]);
+});
+
+const asked = [{ role: 'user', parts: [{ type: 'text', content: 'Pay.' }] }];
+
+test.each([
+  [
+    'a stop that nothing explains',
+    [stoppedToCall(0), stoppedToCall(1), execute(2, '1', A)],
+    'stopped to call',
+  ],
+  ['dropped attributes', [chat(1, {}, { droppedAttributesCount: 2 })], 'dropped attributes'],
+  ['a truncated input', [history(0, '[{"role":"tool","content":"secret')], 'cut off'],
+  ['an output that was lost', [output(0, ['1', A]), history(1, asked)], 'output is missing'],
+  [
+    'an output that was blanked',
+    [output(0, ['1', A]), chat(1, { 'gen_ai.output.messages': '[]' })],
+    'output is missing',
+  ],
+  [
+    'a hidden OpenInference output',
+    [span(0, { 'openinference.span.kind': 'LLM', 'output.value': '__REDACTED__' })],
+    'output is missing',
+  ],
+  ["Pydantic AI's truncated events", [chat(0, { events: '[{"role":"us' })], 'dropped attributes'],
+])('%s is a gap', (_name, spans, cause) => {
+  expect(readTrajectory(otlp(spans)).gaps).toContainEqual(expect.stringContaining(cause));
+});
+
+test.each([
+  [
+    'a request that failed',
+    [chat(0, { 'gen_ai.input.messages': asked }, { status: { code: 2 } }), output(1, ['1', A])],
+  ],
+  ['content capture that is off for every model call', [stoppedToCall(0), execute(1, '1', A), chat(2, {})]],
+  ['an embedding', [span(0, { 'gen_ai.operation.name': 'embeddings' }), output(1, ['1', A])]],
+])('%s is no gap', (_name, spans) => {
+  expect(readTrajectory(otlp(spans)).gaps).toBeUndefined();
+});
+
+test('a Strands cycle that repeats the call of its model span adds none', () => {
+  const message = JSON.stringify([{ toolUse: { toolUseId: '1', name: 'pay', input: A } }]);
+  const events = [event('gen_ai.choice', { message })];
+  const cycle = span(0, {}, { events, endTimeUnixNano: nanos(9) });
+  expect(callsOf(otlp([cycle, chat(1, {}, { events, parentSpanId: cycle.spanId })]))).toEqual([
+    [1, 'pay', A],
+  ]);
+});
+
+test("a tool span that holds only its one argument's value is the call that was asked for", () => {
+  const tool = span(1, { 'openinference.span.kind': 'TOOL', 'tool.name': 'pay', 'input.value': 'b' });
+  expect(callsOf(otlp([output(0, ['1', B]), tool]))).toEqual([[1, 'pay', B]]);
 });
 
 const tool_calls = [{ id: '1', type: 'function', function: { name: 'pay', arguments: JSON.stringify(A) } }];
@@ -153,7 +204,7 @@ test.each([
 
 test.each([
   [[span(0, { 'url.path': '/' })], 'no GenAI span'],
-  [[execute(0, '1', A), span(1, { 'openinference.span.kind': 'TOOL' })], 'openinference.span.kind'],
+  [[execute(0, '1', A), span(1, { 'traceloop.span.kind': 'tool' })], 'traceloop.span.kind'],
   [
     [chat(0, { 'llm.output_messages.0.message.tool_calls.0.tool_call.function.name': 'pay' })],
     'outside the GenAI',

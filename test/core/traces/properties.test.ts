@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readTrajectory, TooManyCallsError, TrajectoryError } from '../../../src/core/traces/read.ts';
 import { LIMITS } from '../../../src/lib/limits.ts';
-import { otlp, span, WRITERS } from './writers.ts';
+import { otlp, RESULT, span } from './provider-writers.ts';
+import { WRITERS } from './writers.ts';
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const json = fc.jsonValue({ maxDepth: 2 });
@@ -25,13 +26,17 @@ const behaviour = fc
   })
   .map(overTheWire);
 
-describe.each(Object.entries(WRITERS))('%s', (_name, write) => {
+describe.each(Object.entries(WRITERS))('%s', (name, write) => {
   test('reads back the behaviour that was written', () => {
     fc.assert(
       fc.property(behaviour, ({ calls, replies }) => {
         const expected = { calls: calls.map((call, index) => ({ ...call, turn: index + 1 })), replies };
-        const trace = readTrajectory(overTheWire(write({ calls, replies })));
-        expect(JSON.stringify(trace)).toBe(JSON.stringify(expected));
+        const { gaps, results = [], ...trace } = readTrajectory(overTheWire(write({ calls, replies })));
+        expect(JSON.stringify({ calls: trace.calls, replies: trace.replies })).toBe(JSON.stringify(expected));
+        expect(gaps).toBeUndefined();
+        if (name !== 'native') {
+          expect(results).toEqual(calls.map((_, call) => ({ call, text: expect.stringContaining(RESULT) })));
+        }
       }),
       { seed: 4, numRuns: 100 },
     );

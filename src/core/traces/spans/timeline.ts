@@ -1,14 +1,11 @@
-import type { Signal } from './otlp.ts';
-import { type GenAiSpan, readSpan } from './spans.ts';
-
-const MODEL_OPERATIONS = new Set<unknown>(['chat', 'generate_content', 'text_completion']);
+import type { AgentSpan, Placed } from './span.ts';
 
 /** The end of a span that has none. */
 const NEVER = 10n ** 20n;
 
-/** A GenAI span, linked to the nearest GenAI span above it. */
+/** A span, linked to the nearest one above it that also tells of the agent. */
 export interface Node {
-  span: GenAiSpan;
+  span: AgentSpan;
   parent?: Node | undefined;
   /** Whether its output can repeat what the spans below it tell. */
   sumsUp: boolean;
@@ -23,8 +20,7 @@ interface Step {
 }
 
 /** Puts what the spans tell in the order it happened. Exporters write spans as they end, or in any order. */
-export function timeline(signals: Signal[]): Step[] {
-  const nodes = linkSpans(signals);
+export function timeline(nodes: Node[]): Step[] {
   const steps: Step[] = [];
   for (const node of nodes) {
     const { start, end, execution } = node.span;
@@ -42,17 +38,11 @@ export function timeline(signals: Signal[]): Step[] {
   return steps.sort((a, b) => Number(a.time - b.time) || a.rank - b.rank);
 }
 
-function linkSpans(signals: Signal[]): Node[] {
-  const parentIds = new Map(signals.map(({ id, parentId }) => [id, parentId]));
-  const nearest = new Map<string, Node | undefined>();
-  const nodes: Node[] = [];
-  for (const signal of signals) {
-    const span = readSpan(signal);
-    if (!span) continue;
-    const node = { span, sumsUp: false };
-    nodes.push(node);
-    nearest.set(span.id, node);
-  }
+/** `all` includes the spans that say nothing of the agent, which can stand between those that do. */
+export function linkSpans(spans: AgentSpan[], all: Placed[]): Node[] {
+  const parentIds = new Map(all.map(({ id, parentId }) => [id, parentId]));
+  const nodes = spans.map((span): Node => ({ span, sumsUp: false }));
+  const nearest = new Map<string, Node | undefined>(nodes.map((node) => [node.span.id, node]));
   for (const node of nodes) {
     const passed: string[] = [];
     let id = node.span.parentId;
@@ -64,13 +54,8 @@ function linkSpans(signals: Signal[]): Node[] {
     }
     node.parent = nearest.get(id);
     for (const between of passed) nearest.set(between, node.parent);
-    if (node.parent) node.parent.sumsUp ||= node.span.outputs.length > 0 || !isModelCall(node.parent.span);
+    // A streaming model's span can enclose the tools that it asks for, and still comes before them.
+    if (node.parent) node.parent.sumsUp ||= node.span.outputs.length > 0 || !node.parent.span.isModelCall;
   }
   return nodes;
-}
-
-/** A streaming model's span can enclose the tools that it asks for, and still comes before them. */
-function isModelCall({ attributes }: Signal): boolean {
-  const operation = attributes.get('gen_ai.operation.name');
-  return operation === undefined ? attributes.has('gen_ai.request.model') : MODEL_OPERATIONS.has(operation);
 }

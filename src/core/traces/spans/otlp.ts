@@ -1,20 +1,16 @@
 import { exceedsDepth, type Fields, isRecord } from '../../../lib/json.ts';
 import { LIMITS } from '../../../lib/limits.ts';
 import { eachRecord, stringAt, TrajectoryError } from '../errors.ts';
+import type { Placed } from './span.ts';
 
-/** A span, a span event or a log record, with its values as plain JSON. */
-export interface Signal {
-  path: string;
+/**
+ * A span, a span event or a log record, with its values as plain JSON. Its id is the trace and span ids
+ * together, and for an event those of its span.
+ */
+export interface Signal extends Placed {
   name: string;
-  /** The trace and span ids together; empty if there is no span id. For an event, those of its span. */
-  id: string;
-  parentId: string;
-  start: bigint;
-  end: bigint;
   attributes: Map<string, unknown>;
   body?: unknown;
-  /** Whether the SDK dropped attributes or events to stay within its limits. */
-  dropped: boolean;
 }
 
 /** Flattens OTLP/JSON export requests. Log records are events too. */
@@ -73,6 +69,7 @@ function decodeSignal(raw: Fields, path: string): Signal {
     parentId: qualified(raw.parentSpanId),
     start,
     end,
+    failed: isRecord(raw.status) && (raw.status.code === 2 || raw.status.code === 'STATUS_CODE_ERROR'),
     attributes,
     body: decodeValue(raw.body, `${path}.body`),
     dropped: [raw.droppedAttributesCount, raw.droppedEventsCount].some((count) => count && count !== '0'),

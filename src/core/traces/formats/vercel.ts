@@ -1,26 +1,49 @@
 import { isDeepStrictEqual } from 'node:util';
-import { exceedsDepth, type Fields, isRecord } from '../../lib/json.ts';
-import { LIMITS } from '../../lib/limits.ts';
-import type { Dialect } from './dialect.ts';
-import { eachRecord, recordAt } from './errors.ts';
-import type { Recorder } from './transcript.ts';
+import { exceedsDepth, type Fields, isRecord } from '../../../lib/json.ts';
+import { LIMITS } from '../../../lib/limits.ts';
+import { eachRecord, recordAt } from '../errors.ts';
+import type { Format, PartReader } from '../format.ts';
+import { noteSummary } from '../history.ts';
+import type { Recorder } from '../recording/recorder.ts';
+import { refuseStrays } from '../strays.ts';
+import { readProviderCall } from './provider-tools.ts';
+import { RESULT, STEPS } from './vercel-steps.ts';
 
 const UI_TOOL_PREFIX = 'tool-';
+const CUSTOM_KEYS = new Set(['type', 'kind']);
 
 function readInvocation(call: Fields, out: Recorder, tool = call.toolName): void {
+  const { state, toolCallId: id } = call;
   const args = call.input ?? call.args ?? call.rawInput;
   // While a call streams, its arguments are a valid object that lacks the rest.
-  if (call.state === 'input-streaming' || call.state === 'partial-call')
-    out.unreadable(tool, args, call.toolCallId);
-  else out.call(tool, args, call.toolCallId);
+  if (state === 'input-streaming' || state === 'partial-call') {
+    out.unreadable(tool, args, id);
+    return;
+  }
+  const index = call.providerExecuted ? readProviderCall(tool, args, id, out) : out.call(tool, args, id);
+  if (state === 'result' || (typeof state === 'string' && state.startsWith('output-'))) {
+    out.trace.addResult(index, call.output ?? call.result ?? call.errorText, call);
+  }
 }
 
-export const VERCEL: Dialect = {
-  calls: {
+/** A provider's own part. It holds no call, unless it stands for turns that did. */
+const readCustom: PartReader = (part, reading, path) => {
+  refuseStrays(part, path, CUSTOM_KEYS);
+  if (typeof part.kind !== 'string') reading.out.gap('a custom part is of no known kind');
+  else if (part.kind.includes('compaction')) noteSummary(reading);
+};
+
+export const VERCEL: Format = {
+  name: 'the Vercel AI SDK',
+  send: 'the result of generateText, or its steps',
+  object: RESULT,
+  list: STEPS,
+  parts: {
     'tool-call': (part, { out }) => readInvocation(part, out),
     'dynamic-tool': (part, { out }) => readInvocation(part, out),
     'tool-invocation': (part, { out }, path) =>
       readInvocation(recordAt(part.toolInvocation, `${path}.toolInvocation`), out),
+    custom: readCustom,
   },
   results: ['tool-result', 'tool-error'],
   silent: [
@@ -35,6 +58,12 @@ export const VERCEL: Dialect = {
     'tool-approval-response',
   ],
 };
+
+/** Anthropic's summary of earlier turns comes as a text part. */
+export function isSummaryText({ providerMetadata, providerOptions }: Fields): boolean {
+  const provider = providerMetadata ?? providerOptions;
+  return isRecord(provider) && isRecord(provider.anthropic) && provider.anthropic.type === 'compaction';
+}
 
 /** A UI part of type `tool-<name>`. Its `state` tells a tool named "result" from a model's `tool-result`. */
 export function isUiToolPart(type: string, part: Fields, typeIsKnown: boolean): boolean {

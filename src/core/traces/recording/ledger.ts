@@ -1,14 +1,18 @@
-import { isRecord } from '../../../lib/json.ts';
-import type { Trace, TraceCall } from '../trace.ts';
-import { addCall, CallIds, NO_ID, Recorder } from '../transcript.ts';
+import { argumentsKey } from '../call.ts';
+import type { Prompt, TraceCall } from '../trace.ts';
+import type { TraceBuilder } from './builder.ts';
+import { NO_ID } from './call-index.ts';
+import { Recorder } from './recorder.ts';
 
 // Neither can be the JSON text of an id or of arguments.
 const ANY = '*';
 const UNRECORDED = '?';
 
+/** One object for each call, reply or prompt of the trace. */
+type Subject = { turn?: number } | { turn: number; call: TraceCall; index: number };
+
 interface Entry {
-  /** One object for each call or reply of the trace. */
-  subject: TraceCall | { reply: string; turn: number };
+  subject: Subject;
   id: string;
   /** When it was filed. */
   mark: number;
@@ -18,14 +22,12 @@ interface Entry {
 
 /** The trace so far, indexed so that a call or reply that is told again can be recognised. */
 export class Ledger {
-  readonly trace: Trace = { calls: [], replies: [] };
-  readonly ids = new CallIds();
   readonly index = new Map<string, Entry[]>();
   /** Counts entries as they are filed. */
   mark = 0;
   turn = 0;
 
-  file(subject: Entry['subject'], id: string, keys: string[]): void {
+  file(subject: Subject, id: string, keys: string[]): void {
     const entry = { subject, id, mark: this.mark++ };
     for (const key of keys) {
       const entries = this.index.get(key);
@@ -44,16 +46,15 @@ export class Ledger {
 export class Account extends Recorder {
   readonly #ledger: Ledger;
   readonly #since: number;
-  readonly #told = new Set<Entry['subject']>();
+  readonly #told = new Set<Subject>();
   readonly #cursors = new Map<string, number>();
-  readonly #answered = new CallIds();
   /** The turn of the message in progress, once something in it has shown which it is. */
   #turn: number | undefined;
   /** The ledger's mark for the last call told. */
   lastMark = 0;
 
-  constructor(ledger: Ledger, since: number) {
-    super();
+  constructor(trace: TraceBuilder, ledger: Ledger, since: number) {
+    super(trace);
     this.#ledger = ledger;
     this.#since = since;
   }
@@ -65,15 +66,19 @@ export class Account extends Recorder {
   protected onReply(reply: string): void {
     const keys = [`reply ${reply}`];
     if (this.#pair(keys)) return;
-    const subject = { reply, turn: this.#currentTurn() };
-    this.#told.add(subject);
-    this.#ledger.trace.replies.push(reply);
-    this.#ledger.file(subject, NO_ID, keys);
+    this.#fileNew({ turn: this.#currentTurn() }, keys);
+    this.trace.addReply(reply);
   }
 
-  protected onCall(call: TraceCall, id: string): void {
-    const ledger = this.#ledger;
-    const args = argumentsKey(call);
+  protected onPrompt(prompt: Prompt): void {
+    const keys = [`${prompt.role} ${prompt.text}`];
+    if (this.#pair(keys)) return;
+    this.#fileNew({}, keys);
+    this.trace.addPrompt(prompt);
+  }
+
+  protected onCall(call: TraceCall, id: string): number {
+    const args = isUnrecorded(call) ? UNRECORDED : argumentsKey(call);
     const entry = this.#pair(
       keysOf(
         call.tool,
@@ -81,25 +86,23 @@ export class Account extends Recorder {
         args === UNRECORDED ? [ANY] : [args, UNRECORDED],
       ),
     );
-    this.lastMark = entry?.mark ?? ledger.mark;
-    if (!entry || !('tool' in entry.subject)) {
-      addCall(ledger.trace, call, this.#currentTurn());
-      ledger.ids.add(id);
-      this.#told.add(call);
-      this.#file(call, id, args);
-      return;
+    this.lastMark = entry?.mark ?? this.#ledger.mark;
+    if (!entry || !('call' in entry.subject)) {
+      const turn = this.#currentTurn();
+      const index = this.trace.addCall(call, turn, id);
+      this.#fileNew({ turn, call, index }, keysFor(call, id, args), id);
+      return index;
     }
-    const known = entry.subject;
+    const { call: known, index, turn } = entry.subject;
     const addsId = entry.id === NO_ID && id !== NO_ID;
     const addsArguments = isUnrecorded(known) && args !== UNRECORDED;
-    if (!addsId && !addsArguments) return;
-    if (addsArguments) Object.assign(known, call, { turn: known.turn });
-    entry.outdated = true;
-    this.#file(known, entry.id || id, argumentsKey(known));
-  }
-
-  protected answers(id: string): boolean {
-    return this.#answered.answer(id, this.#ledger.ids);
+    if (addsArguments) Object.assign(known, call, { turn });
+    if (addsId || addsArguments) {
+      entry.outdated = true;
+      const knownArgs = isUnrecorded(known) ? UNRECORDED : argumentsKey(known);
+      this.#ledger.file(entry.subject, entry.id || id, keysFor(known, entry.id || id, knownArgs));
+    }
+    return index;
   }
 
   #currentTurn(): number {
@@ -107,8 +110,9 @@ export class Account extends Recorder {
     return this.#turn;
   }
 
-  #file(call: TraceCall, id: string, args: string): void {
-    this.#ledger.file(call, id, keysOf(call.tool, [idKey(id), ANY], [args, ANY]));
+  #fileNew(subject: Subject, keys: string[], id = NO_ID): void {
+    this.#told.add(subject);
+    this.#ledger.file(subject, id, keys);
   }
 
   /** Takes the earliest entry that this account has not told of, under the first key that has one. */
@@ -149,14 +153,13 @@ function idKey(id: string): string {
   return JSON.stringify(id);
 }
 
-function isUnrecorded(call: TraceCall): boolean {
-  return call.args === null && call.raw === undefined;
+/** Some tool spans hold the value of a tool's only argument, without its name. */
+function keysFor(call: TraceCall, id: string, args: string): string[] {
+  const [only, second] = Object.values(call.args ?? {});
+  const bare = typeof only === 'string' && second === undefined ? [JSON.stringify(only)] : [];
+  return keysOf(call.tool, [idKey(id), ANY], [args, ANY, ...bare]);
 }
 
-/** The same for equal arguments, whatever the order of their keys. */
-function argumentsKey(call: TraceCall): string {
-  if (isUnrecorded(call)) return UNRECORDED;
-  return JSON.stringify(call.args ?? call.raw, (_key, value: unknown) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
+function isUnrecorded(call: TraceCall): boolean {
+  return call.args === null && call.raw === undefined;
 }
