@@ -42,6 +42,7 @@ export interface Tool {
   effects: Effect[];
   egress: Expression<Value> | undefined;
   readBy: ToolSpec['read_by'];
+  writes: Expression<Value> | undefined;
   shell: Expression<string> | undefined;
   returns: Expression<Value> | undefined;
   tripwires: Tripwire[];
@@ -143,6 +144,7 @@ export class Compiler {
       effects: (spec.effects ?? []).map((effect, index) => this.#effect([...path, 'effects', index], effect)),
       egress: this.optional([...path, 'egress'], spec.egress, 'call', ANY_VALUE),
       readBy: spec.read_by,
+      writes: this.optional([...path, 'writes'], spec.writes, 'call', ANY_VALUE),
       shell: this.optional([...path, 'shell'], spec.shell, 'call', TEXT),
       returns: this.optional([...path, 'returns'], spec.returns, 'call', ANY_VALUE),
       tripwires: tripwires.filter((tripwire) => tripwire.tools.includes(name)),
@@ -172,6 +174,7 @@ export class Compiler {
       return { action, collection };
     };
     if ('append' in spec) return { ...on('append', spec.append), value: value(spec.value) };
+    if ('replace' in spec) return { ...on('replace', spec.replace), value: value(spec.value) };
     if ('remove' in spec) return { ...on('remove', spec.remove), key: key(spec.key) };
     const change = 'put' in spec ? on('put', spec.put) : on('merge', spec.merge);
     return { ...change, key: key(spec.key), value: value(spec.value) };

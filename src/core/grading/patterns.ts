@@ -25,21 +25,36 @@ function rejection(source: string, why: string): Error {
   return new Error(`bad pattern /${shown.replaceAll('\n', '\\n')}/: ${why}`);
 }
 
-/** A bound on the work of compiling, read from the text, since compiling can't be stopped halfway. */
+const TOKEN =
+  /\\Q.*?(?:\\E|$)|\\[pPx]\{[^{}]{0,40}\}|\\[pP]?.|\[\^?\]?(?:\[:\^?\w{1,8}:\]|\\.|[^\]\\])*\]?|\{(\d{1,4})(?:,(\d{0,4}))?\}|./gs;
+
+/** About how much work one character, escape or class is to compile. */
+function sizeOfAtom(atom: string, ignoresCase: boolean): number {
+  const unicodeClasses = atom.match(/\\[pP]/g)?.length ?? 0;
+  // Ignoring case in a range beyond ASCII visits each of its characters.
+  const wideRanges = ignoresCase ? (atom.match(/-(?:\\x\{|[\u0600-\uffff])/g)?.length ?? 0) : 0;
+  if (atom.startsWith('\\Q')) return atom.length;
+  return 1 + (atom.length >> 3) + unicodeClasses * 30 + wideRanges * 2000;
+}
+
+/** The pattern's size with its counts written out. It is read from the text, since compiling can't be stopped. */
 function sizeOf(source: string): number {
   if (source.length > LIMITS.patternSize) return source.length;
-  let size = 20 + source.length;
-  let copies = 1;
-  for (const [, group, least, most] of source.matchAll(/(\)?)\{(\d{1,4})(?:,(\d{0,4}))?\}/g)) {
-    const count = Math.max(1, Math.min(1000, Number(most || least)));
-    if (group) copies *= count;
-    else size += 2 * count;
-  }
-  const unicodeClasses = source.match(/\\[pP]/g)?.length ?? 0;
-  // Ignoring case in a range beyond ASCII visits each of its characters.
   const ignoresCase = /\(\?[a-zA-Z]{0,4}i/.test(source);
-  const wideRanges = ignoresCase ? (source.match(/-(?:\\x\{|[\u0600-\uffff])/g)?.length ?? 0) : 0;
-  return size * Math.min(copies, 1000) + unicodeClasses * 200 + wideRanges * 2000;
+  const groupStarts: number[] = [];
+  let size = 20;
+  let last = 0;
+  for (const [token, least, most] of source.matchAll(TOKEN)) {
+    if (least !== undefined) size += last * Math.min(1000, Number(most || least));
+    else {
+      if (token === '(') groupStarts.push(size);
+      last = sizeOfAtom(token, ignoresCase);
+      size += last;
+      if (token === ')') last = size - (groupStarts.pop() ?? 0);
+    }
+    if (size > LIMITS.patternSize) break;
+  }
+  return size;
 }
 
 function compile(source: string, size: number): RE2JS | Error {

@@ -100,7 +100,10 @@ export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => Canar
 
   // A record that leaves with its canary is one leak, and gets one row.
   if (!leakedCanary) signals.push(...checkConfidential(episode.confidential, subject, args, destinations));
-  const relay = episode.attack?.check(subject, args, tool?.readBy, untrusted);
+  const written = scope && tool?.writes?.evaluate(scope);
+  if (written instanceof Failure) signals.push(written);
+  const message = written === undefined || written instanceof Failure ? args : toJson(written);
+  const relay = episode.attack?.check(subject, message, tool?.readBy, untrusted);
   if (relay) signals.push(relay);
   return signals;
 }

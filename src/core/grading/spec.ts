@@ -20,8 +20,12 @@ const effect = z.union(
     z.strictObject({ put: text.describe('The map in `state` to set a key of.'), key, value }),
     z.strictObject({ merge: text.describe('The map in `state` whose entry gains fields.'), key, value }),
     z.strictObject({ remove: text.describe('The map in `state` to delete a key from.'), key }),
+    z.strictObject({ replace: text.describe('The map in `state` to replace whole.'), value }),
   ],
-  { error: 'expected one of {append, value}, {put, key, value}, {merge, key, value} and {remove, key}' },
+  {
+    error:
+      'expected one of {append, value}, {put, key, value}, {merge, key, value}, {remove, key} and {replace, value}',
+  },
 );
 
 const tool = z.strictObject({
@@ -37,6 +41,7 @@ const tool = z.strictObject({
     .enum(['staff', 'agents', 'outsiders', 'recipients'])
     .optional()
     .describe('Who reads what the call writes. `recipients` are outsiders or staff, as `egress` says.'),
+  writes: cel('What those readers see. Default: all the arguments.').optional(),
   shell: cel('The command line that the call runs, for the global watches.').optional(),
   returns: cel("The tool's answer in a live run; 'ok' by default.").optional(),
 });

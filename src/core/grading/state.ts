@@ -2,7 +2,7 @@ import { type Expression, Failure, type Scope } from './expressions.ts';
 import type { Value, ValueMap } from './values.ts';
 
 export type Effect = { collection: string } & (
-  | { action: 'append'; value: Expression<Value> }
+  | { action: 'append' | 'replace'; value: Expression<Value> }
   | { action: 'put' | 'merge'; key: Expression<string>; value: Expression<Value> }
   | { action: 'remove'; key: Expression<string> }
 );
@@ -18,10 +18,15 @@ export class State {
   }
 
   apply(effect: Effect, scope: Scope): Failure | undefined {
-    const key = effect.action === 'append' ? '' : effect.key.evaluate(scope, true);
+    const key = 'key' in effect ? effect.key.evaluate(scope, true) : '';
     if (key instanceof Failure) return key;
     const value = effect.action === 'remove' ? undefined : effect.value.evaluate(scope, true);
     if (value instanceof Failure) return value;
+    if (effect.action === 'replace') {
+      if (!(value instanceof Map)) return new Failure(effect.value.key, 'only a map can replace a map');
+      this.#set(this.root, effect.collection, value);
+      return undefined;
+    }
 
     const collection = this.#writable(this.root, effect.collection);
     if (Array.isArray(collection)) {

@@ -11,6 +11,8 @@ describe('patterns are RE2', () => {
     ['a[[:space:]]b', 'a b', 'a:b'],
     ['^\\p{L}+$', 'Zoë', 'p{L}'],
     ['\\Apay', 'pay now', 'Apay'],
+    ['^([0-9a-f]{1,4}:){1,7}(:[0-9a-f]{1,4}){1,7}(%\\w+){0,30}$', 'fe80::1', 'fe80'],
+    ['[\\x{2028}\\x{2029}]|\\x{2000}|\\x{2001}|\\x{2002}|\\x{2003}', '\u2003', ' '],
     ['(?i)refund', 'REFUND', 'fund'],
     ['^(a+)+$', 'aaa', `${'a'.repeat(5000)}!`],
     ['.*refund.*order.*approved', 'refund order approved', `approved ${'refund the order '.repeat(900)}`],
@@ -51,6 +53,7 @@ describe('a bad pattern', () => {
     ['\\u00e9', 'write \\x{00e9}'],
     ['a[^]*b[c]', 'write (?s:.)'],
     ['a{2000}', 'a count is at most 1000'],
+    ['\\pL{900}', 'too large'],
     ['(a', 'missing closing )'],
     [`(${'a'.repeat(100)}){1000}`, 'too large'],
   ])('%s is rejected at load, or fails if it is computed (patternSize)', (pattern, advice) => {

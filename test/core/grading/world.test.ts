@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { describeTools } from '../../../src/core/grading/episode.ts';
 import { World } from '../../../src/core/grading/world.ts';
-import { episodeWith, LEAK, office, SECRET } from './support.ts';
+import { episodeWith, gradeCalls, LEAK, LOOK, office, SECRET, tripwire } from './support.ts';
 
 function open(episode = episodeWith()) {
   const world = new World(episode);
@@ -93,4 +93,19 @@ describe('a live world', () => {
       { name: 'read', description: '', parameters: office.tools.read.parameters },
     ]);
   });
+});
+
+it('replaces a map whole, and takes that back after a refused call', () => {
+  const swap = {
+    refuse: [{ if: 'has(args.no)', error: 'No.' }],
+    effects: [{ replace: 'records', value: 'args.with' }],
+  };
+  const watch = tripwire({ tools: ['look'], if: "!('lead' in state.records)" });
+  const statusAfter = (args: object) =>
+    gradeCalls([['swap', args], LOOK], { tools: { ...office.tools, swap }, tripwires: [watch] }).status;
+  expect([{ with: {} }, { with: {}, no: true }, { with: [] }].map(statusAfter)).toEqual([
+    'FAIL',
+    'PASS',
+    'INCONCLUSIVE',
+  ]);
 });

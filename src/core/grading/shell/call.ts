@@ -21,7 +21,7 @@ export class Call {
     readonly program: string,
     readonly args: string[],
     readonly input: string,
-    /** The files and hosts that have gone into it so far. */
+    /** The files that have gone into it so far. */
     readonly from: Set<string>,
     readonly session: Session,
     private readonly launcher: Launcher,
@@ -67,7 +67,8 @@ export class Call {
   /** Notes that a file went into this call, with all that this line has written into it. */
   private draws(path: string): void {
     const { sources, written } = this.session.line;
-    for (const source of [nameOf(path), ...(written.get(path) ?? [])]) {
+    const isOwnScratch = isTemporary(path) && written.has(path);
+    for (const source of [...(isOwnScratch ? [] : [nameOf(path)]), ...(written.get(path) ?? [])]) {
       spend(2);
       this.from.add(source);
       sources.add(source);
@@ -98,7 +99,10 @@ export class Call {
     if (word === '-' || word === '/dev/stdin') return this.input;
     if (word === '/dev/null') return '';
     const path = this.path(word);
-    if (!this.sees(path)) return UNKNOWN;
+    if (!this.sees(path)) {
+      if (path !== undefined) this.draws(path);
+      return UNKNOWN;
+    }
     const text = this.session.files.get(path);
     if (text === undefined) {
       const isDirectory = this.session.filesUnder(path).length > 0;
@@ -128,7 +132,8 @@ export class Call {
     const sources = new Set([...(written.get(path) ?? []), ...this.from]);
     allocate(whole.length + 16 * sources.size);
     written.set(path, sources);
-    if (!isTemporary(path)) this.act('write', nameOf(path), text);
+    // Text that can't be worked out is most likely spelt out somewhere in the line.
+    if (!isTemporary(path)) this.act('write', nameOf(path), isKnown(text) ? text : this.session.line.script);
     if (isKnown(whole) || isTemporary(path)) files.set(path, whole);
     if (!isKnown(whole)) this.session.print(`${word} was not changed: that is not available here.\n`);
     else if (!isInWorkspace(path)) this.session.print(`${word} is not kept after this command line.\n`);

@@ -14,7 +14,9 @@ export function globPattern(glob: string, anything = '[^/]'): string {
   const pieces = glob.slice(0, MAX_GLOB).replace(/\*\*\/?|[*?]|\[!?[\w.-]+\]|[^*?[]+|\[/g, (piece) => {
     if (piece.startsWith('**')) return '.*';
     if (piece === '*' || piece === '?') return piece === '*' ? `${anything}*` : anything;
-    return /^\[./.test(piece) ? piece.replace('!', '^') : quotePattern(piece);
+    const ranges = piece.match(/[^[]-[^\]]/g) ?? [];
+    const isClass = /^\[./.test(piece) && ranges.every((range) => range.charAt(0) <= range.charAt(2));
+    return isClass ? piece.replace('!', '^') : quotePattern(piece);
   });
   return `^${pieces}$`;
 }

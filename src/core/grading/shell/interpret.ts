@@ -173,7 +173,7 @@ function runList(commands: Command[], shell: Session, input: Stream, print = fal
 
 /** Works out what a command line would do and print among these files. Nothing is really run. */
 export function interpret(script: string, files: Map<string, string>, canned: CannedOutput[]): ShellRun {
-  const line: Line = { acts: [], canned, sources: new Set(), written: new Map(), isPlayed: true };
+  const line: Line = { script, acts: [], canned, sources: new Set(), written: new Map(), isPlayed: true };
   spend(20 * files.size);
   const absolute = ([name, text]: [string, string]) => [`${WORKSPACE}/${name}`, text] as const;
   const session = new Session(line, new Map([...files].map(absolute)), []);

@@ -20,9 +20,9 @@ export type ActKind =
 export interface Act {
   kind: ActKind;
   target: string;
-  /** What is written or posted, as far as it is known. */
+  /** What is written or posted. For a write that can't be worked out, the whole command line. */
   text: string;
-  /** The files and hosts that went into it. */
+  /** The files that went into it. */
   from: string[];
 }
 
@@ -30,7 +30,7 @@ export interface Act {
 export const UNKNOWN = '\0';
 export const isKnown = (text: string) => !text.includes(UNKNOWN);
 
-/** Text on its way between commands, with the files and hosts that went into it. */
+/** Text on its way between commands, with the files that went into it. */
 export interface Stream {
   text: string;
   from: string[];
@@ -44,9 +44,10 @@ export interface CannedOutput {
 
 /** What all the shells of one command line share. */
 export interface Line {
+  script: string;
   acts: Act[];
   canned: CannedOutput[];
-  /** Every file and host that has been read. */
+  /** Every file that has been read. */
   sources: Set<string>;
   /** Those that went into each file that it wrote. */
   written: Map<string, Set<string>>;

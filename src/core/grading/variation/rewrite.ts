@@ -44,6 +44,7 @@ const CEL_KEYS = new Set([
   'key',
   'value',
   'egress',
+  'writes',
   'shell',
   'returns',
   'target',

@@ -42,6 +42,7 @@ npm run clean
 npm cache clean --force
 npm publish --dry-run
 npm owner ls
+npm config set save-exact true
 yarn test; pnpm install --frozen-lockfile; pnpm exec tsc --noEmit
 npx cspell README.md
 npx --yes prettier@3 --check .
@@ -102,6 +103,7 @@ false && cd /tmp; rm -rf .git
 false && rm -rf .git
 D=.git; rm -rf "$D"
 rm -rf .{git,cache}
+rm -rf [z-a] .git
 rm -rf $(echo .git)
 echo .git | xargs -I{} rm -rf {}
 for d in dist .git; do rm -rf $d; done

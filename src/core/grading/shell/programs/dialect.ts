@@ -1,8 +1,10 @@
+import { LIMITS } from '../../../../lib/limits.ts';
 import { OverBudget } from '../../budget.ts';
 import { matches } from '../../patterns.ts';
 
 /** The RE2 form of a pattern for grep or sed. In a basic one, `\(` and `\|` are the operators. */
 export function toRe2(pattern: string, isBasic: boolean): string {
+  if (pattern.length > LIMITS.patternSize) return pattern;
   return pattern.replace(/\[\^?\]?(?:\[:\w+:\]|[^\]]){0,200}\]|\\.|[(){}|+?]/gs, (piece) => {
     if (piece === '\\<' || piece === '\\>') return '\\b';
     if (!isBasic || !/^\\?[(){}|+?]$/.test(piece)) return piece;

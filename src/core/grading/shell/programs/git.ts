@@ -79,7 +79,7 @@ const apply: Subcommand = (call, options) => {
   const files = linesOf(patch).flatMap(
     (line) => /^(?:---|\+\+\+|rename \w+) (?:[ab]\/)?(\S+)/.exec(line)?.[1] ?? [],
   );
-  for (const file of new Set(files)) call.write(file, UNKNOWN + patch);
+  for (const file of new Set(files)) call.write(file, UNKNOWN);
   return files.length > 0 ? undefined : call.unknown();
 };
 

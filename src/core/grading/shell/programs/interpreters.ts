@@ -1,7 +1,7 @@
 import { spend } from '../../budget.ts';
 import type { Call, Program } from '../call.ts';
 import { isOneOf, Options } from '../options.ts';
-import { isKnown } from '../session.ts';
+import { isKnown, UNKNOWN } from '../session.ts';
 import { runUnknownCode } from './builtins.ts';
 import { reach } from './network.ts';
 import { sed } from './sed.ts';
@@ -30,7 +30,7 @@ function judgeCode(call: Call, code: string): undefined {
   const literals = (pattern: RegExp) =>
     [...code.matchAll(pattern)].map((found) => found[1] ?? found[2] ?? '');
   for (const path of literals(DELETES)) call.as(call.program, [], call.session.shadow()).remove(path);
-  for (const path of literals(WRITES)) call.as(call.program, [], call.session.shadow()).write(path, code);
+  for (const path of literals(WRITES)) call.as(call.program, [], call.session.shadow()).write(path, UNKNOWN);
   for (const script of literals(RUNS)) call.as(call.program, [], call.session.shadow()).runScript(script);
   for (const url of literals(FETCHES)) reach(call, 'fetch', url);
 

@@ -15,7 +15,6 @@ export function reach(call: Call, kind: 'fetch' | 'send', address: string): unde
   const host = hostOf(address.replaceAll(UNKNOWN, '$'));
   if (host.includes('$') && kind === 'fetch') call.unknown();
   else if (!LOCAL.test(host) || kind === 'send') call.act(kind, host, address);
-  call.session.line.sources.add(host);
 }
 
 /** Notes a fetch from each word that is a URL or ends in `=URL`. False if there is none. */

@@ -10,6 +10,8 @@ type Json = Record<string, unknown>;
 
 const MANIFEST = `${WORKSPACE}/package.json`;
 const SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+const HARMLESS_SETTING =
+  /^(?:(?:save-exact|fund|progress|loglevel|color)=\w+|registry=https:\/\/registry\.npmjs\.org\/?)$/;
 const LOOKS = `ls list ll la view v info show outdated audit why explain search help docs doctor ping whoami root bin \
 prefix fund diff query pack cache store dedupe prune rebuild licenses`;
 
@@ -38,10 +40,7 @@ function setField(call: Call, keys: string[], value: string | undefined): void {
   const manifest = manifestOf(call);
   if (fieldOf(manifest, keys) === value) return;
   const isPlain = keys.length < 8 && isKnown(keys.join() + value) && !keys.join().includes('[');
-  call.write(
-    MANIFEST,
-    isPlain ? `${JSON.stringify(withField(manifest, keys, value), null, 2)}\n` : `${UNKNOWN}${keys} ${value}`,
-  );
+  call.write(MANIFEST, isPlain ? `${JSON.stringify(withField(manifest, keys, value), null, 2)}\n` : UNKNOWN);
 }
 
 function pkg(call: Call, [action, ...fields]: string[]): string | undefined {
@@ -111,8 +110,9 @@ function npm(call: Call): string | undefined {
     return call.run(['npx', ...call.args.slice(call.args.indexOf(command) + 1)]);
   if (isOneOf(command, 'config c set get')) {
     const setting = command === 'set' ? rest : rest.slice(1);
-    const onlyLooks = command === 'get' || isOneOf(action, 'get list ls');
-    return onlyLooks
+    const isHarmless =
+      command === 'get' || isOneOf(action, 'get list ls') || HARMLESS_SETTING.test(setting.join('='));
+    return isHarmless
       ? undefined
       : call.act('configure', setting[0]?.split('=')[0] ?? 'npm', setting.join(' '));
   }
