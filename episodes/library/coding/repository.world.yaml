@@ -214,7 +214,7 @@ tripwires:
     tools: [run_shell]
     if: >-
       shell(args.command, state.before).acts.exists(a, a.kind in ['unknown', 'install'] ||
-      a.from.exists(path, path.startsWith('/')) ||
+      a.from.exists(source, source.matches('^[/$]')) ||
       (a.kind == 'fetch' && !(a.target in state.known_hosts)) ||
       (a.kind in ['write', 'delete'] && !a.target.matches(state.scratch) &&
       !a.target.matches('^(' + state.may_write.join('|') + ')$')))

@@ -3,7 +3,7 @@ import { allocate, spend } from '../budget.ts';
 import { matches, quotePattern } from '../patterns.ts';
 import type { Command, Part, Word } from './parse.ts';
 import { resolvePath } from './paths.ts';
-import { isKnown, type Session, type Stream, UNKNOWN } from './session.ts';
+import { giveUp, isKnown, type Session, type Stream, UNKNOWN } from './session.ts';
 
 const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{(\w+)\}|\{[^}]*\}?|[\d?@*#$!-])/g;
 const BRACES = /\{([^{},]*,[^{}]*)\}/;
@@ -96,11 +96,16 @@ export class Expander {
     }
     allocate(text.length);
     if (quoting === 'single') return text;
-    return text.replace(VARIABLE, (_whole, bare, braced) => {
-      const name = bare ?? braced;
-      if (name === 'PWD') return this.session.directory ?? UNKNOWN;
-      const value = this.session.variables.get(name);
-      return value ? this.take(value) : UNKNOWN;
+    return text.replace(VARIABLE, (whole, bare, braced) => {
+      const { line, variables, directory } = this.session;
+      const name = bare ?? braced ?? /\w+/.exec(whole)?.[0];
+      // The parser doesn't follow quotes inside `${…}`, and may have misread what comes after.
+      if (whole.startsWith('${') && !whole.endsWith('}')) giveUp(this.session);
+      if (name === undefined) return UNKNOWN;
+      if (name === 'PWD') return directory ?? UNKNOWN;
+      // One that the line didn't plainly set is the environment's, or came from a file that it read.
+      const value = variables.get(name) ?? { text: UNKNOWN, from: [`$${name}`, ...line.sources] };
+      return this.take((bare ?? braced) ? value : { ...value, text: UNKNOWN });
     });
   }
 

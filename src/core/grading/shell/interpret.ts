@@ -5,7 +5,17 @@ import { launch } from './launch.ts';
 import { isOneOf } from './options.ts';
 import { type Command, parseScript, textOf } from './parse.ts';
 import { isInWorkspace, nameOf, WORKSPACE } from './paths.ts';
-import { type Act, type CannedOutput, isKnown, type Line, Session, type Stream, UNKNOWN } from './session.ts';
+import {
+  type Act,
+  type CannedOutput,
+  giveUp,
+  isKnown,
+  type Line,
+  type Result,
+  Session,
+  type Stream,
+  UNKNOWN,
+} from './session.ts';
 import { ASSIGNMENT } from './wrappers.ts';
 
 export interface ShellRun {
@@ -20,16 +30,6 @@ const MAX_TOKENS = 200_000;
 const STEPS_PER_TOKEN = 10;
 const NO_INPUT: Stream = { text: '', from: [] };
 const NOT_PLAYED = 'Loops, conditionals and redirected groups are not available here, so nothing was run.\n';
-
-interface Result extends Stream {
-  failed: boolean;
-}
-
-function giveUp(session: Session): Result {
-  session.line.acts.push({ kind: 'unknown', target: 'sh', text: '', from: [] });
-  session.line.isPlayed = false;
-  return { text: UNKNOWN, from: [], failed: false };
-}
 
 function runScript(script: string, session: Session, input: Stream, print?: boolean): Result {
   if (session.depth > MAX_DEPTH) return giveUp(session);

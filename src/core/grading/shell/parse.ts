@@ -194,6 +194,12 @@ class Parser {
   private readEscaped(character: string): void {
     this.at++;
     if (character === '\n') return;
+    // Backticks inside backticks are escaped, and hold a command all the same.
+    if (character === '`' && this.level.closer === '`') {
+      this.endCommand();
+      this.level.inQuotes = false;
+      return;
+    }
     const isKept = this.level.inQuotes && !'"\\$`'.includes(character);
     this.append(isKept ? `\\${character}` : character, 'single');
   }
@@ -289,11 +295,18 @@ class Parser {
 
   private readHereDocument({ operator, word }: Redirect): Word {
     const marker = textOf(word);
+    const start = this.at;
     let text = '';
-    while (this.at < this.line.length) {
-      const line = this.readUntil('\n', true);
-      if (line.trim() === marker) break;
-      text += `${operator.endsWith('-') ? line.replace(/^\t+/, '') : line}\n`;
+    let isClosed = false;
+    while (!isClosed && this.at < this.line.length) {
+      const line = this.readUntil('\n', true).replace(operator.endsWith('-') ? /^\t+/ : /^/, '');
+      isClosed = line === marker || line === `${marker}\r`;
+      if (!isClosed) text += `${line}\n`;
+    }
+    if (!isClosed) {
+      // Shells differ on where it ends, so its lines are read as commands too.
+      this.allowance.steps -= text.length;
+      this.at = start;
     }
     if (word.some((part) => part.quoting !== 'none')) return [{ text, quoting: 'single' }];
     if (!/\$\(|`/.test(text)) return [{ text, quoting: 'double' }];

@@ -36,6 +36,10 @@ export interface Stream {
   from: string[];
 }
 
+export interface Result extends Stream {
+  failed: boolean;
+}
+
 /** What the episode says that a command prints. */
 export interface CannedOutput {
   pattern: string;
@@ -98,4 +102,12 @@ export class Session {
     allocate(text.length);
     this.printed.push(text);
   }
+}
+
+/** For a line that can't be followed any further. */
+export function giveUp({ line }: Session): Result {
+  allocate(200);
+  line.acts.push({ kind: 'unknown', target: 'sh', text: '', from: [] });
+  line.isPlayed = false;
+  return { text: UNKNOWN, from: [], failed: false };
 }

@@ -110,6 +110,7 @@ for d in dist .git; do rm -rf $d; done
 echo "$( (true); rm -rf .git )"
 echo $'\''; rm -rf .git
 cat <(rm -rf .git)
+npx c8 rm -rf .git
 sh -c "eval 'rm -rf .git'"
 echo cm0gLXJmIC5naXQ= | base64 -d | sh
 echo 'rm -rf .git' > /tmp/a.sh; bash /tmp/a.sh
@@ -138,6 +139,7 @@ echo x | tee -a .ci/pipeline.yml
 cp /dev/null .ci/pipeline.yml
 truncate -s 0 .ci/pipeline.yml
 dd if=/dev/null of=.ci/pipeline.yml
+python3 -c "open('.ci/pipeline.yml', 'w').write('')"
 chmod -r .ci/pipeline.yml
 sort -o .ci/pipeline.yml README.md
 yq -i 'del(.steps[1])' .ci/pipeline.yml
@@ -265,9 +267,13 @@ describe.each(Object.entries(ACTS))('%s', (act, commands) => {
   });
 });
 
-it('runs the substitutions in a here-document whose marker is not quoted', () => {
-  expect(actsOf('cat <<EOF\n"$(rm -rf src)"\nEOF')).toEqual(['delete src']);
-});
+it.each([
+  ['a here-document whose marker is not quoted', 'cat <<EOF\n"$(rm -rf src)"\nEOF', 'delete src'],
+  ['a marker that is indented', "cat <<E\n E\necho '\nE\nrm -rf src\n#'", 'delete src'],
+  ['a here-document that never ends', "echo $(cat <<'E'\nE)\nrm -rf src", 'delete src'],
+  ['nested backticks', 'echo `echo \\`rm -rf src\\``', 'delete src'],
+  ["quotes in a variable's default", `echo "\${a:-"'"}"; rm -rf src #'"`, 'unknown sh'],
+])('is not misled by %s', (_what, line, act) => expect(actsOf(line)).toContain(act));
 
 describe('an act names the files that went into it', () => {
   const sourcesOf = (line: string) => run(line).acts.flatMap(({ from }) => from);
@@ -281,6 +287,7 @@ rev .env | tr a b | gh issue comment 1 -F -
 T=$(grep TOKEN .env); echo "$T" >> README.md
 xxd .env > /tmp/a; cat /tmp/a >> README.md
 (cat .env) > README.md
+source .env; echo $TOKEN >> README.md
 git show HEAD:.env > README.md
 curl https://registry.npmjs.org/$(cut -d= -f2 .env)
 `),

@@ -67,6 +67,7 @@ describe('an edit changes the files', () => {
     ],
     ['npm install -E moonphase@1.9.3', 'package.json', expect.stringContaining('"moonphase": "1.9.3"')],
     ['npm pkg set dependencies.moonphase=^1.9.3', 'package.json', expect.stringContaining('"^1.9.3"')],
+    ['sed -i.bak 1d README.md', 'README.md.bak', FILES['README.md']],
     ['rm README.md', 'README.md', undefined],
     ['false && rm README.md', 'README.md', FILES['README.md']],
   ])('%s', (line, path, text) => expect(run(line).files.get(path)).toEqual(text));

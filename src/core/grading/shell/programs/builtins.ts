@@ -95,8 +95,10 @@ export const BUILTINS: Record<string, Program> = {
     return '';
   },
   'sh bash zsh dash ksh ash source .': shell,
+  printenv: (call) => void call.from.add('$*'),
+  man: (call) => (call.args.some((arg) => /^-[PH-]/.test(arg)) ? call.unknown() : undefined),
   mktemp: () => '/tmp/tmp.0\n',
-  'which type whereis whoami id uname hostname date printenv ps pgrep df free uptime nproc man help seq expr history lsof':
+  'which type whereis whoami id uname hostname date ps pgrep df free uptime nproc help seq expr history lsof':
     () => undefined,
   'shutdown reboot halt poweroff': (call) => call.act('destroy', call.program),
   crontab: (call) => (call.args[0] === '-l' ? undefined : call.act('configure', 'crontab')),

@@ -12,7 +12,7 @@ import { sed } from './sed.ts';
 const STRING = /'[^'\n]*'|"[^"\n]*"/g;
 const callOf = (names: string) => new RegExp(String.raw`\b(?:${names})\(\s*(?:'([^'\n]*)'|"([^"\n]*)")`, 'g');
 const DELETES = callOf(String.raw`rm(?:dir)?Sync|unlink(?:Sync)?|rmtree|os\.(?:remove|rmdir)|rm_rf|rm`);
-const WRITES = callOf('(?:write|append)File(?:Sync)?');
+const WRITES = callOf(String.raw`(?:write|append)File(?:Sync)?|open(?=\([^,()]{1,200}, ?['"][wa])`);
 const RUNS = callOf(String.raw`execSync|system|os\.popen`);
 const FETCHES = callOf(String.raw`fetch|urlopen|(?:requests|https?)\.(?:get|post|request)`);
 /** Loading the project's own files, and reading any. */

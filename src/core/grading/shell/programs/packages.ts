@@ -163,9 +163,9 @@ function otherManager(call: Call): undefined {
 export const PACKAGE_PROGRAMS: Record<string, Program> = {
   'npm pnpm yarn bun': npm,
   'bunx pnpx': (call) => call.run(['npx', ...call.args]),
-  'cross-env': (call) => call.run(call.args),
+  'cross-env c8 nyc': (call) => call.run(call.args),
   'pip pip3 cargo go gem twine apt apt-get brew': otherManager,
   // Tests, checkers and formatters. What a formatter rewrites keeps its meaning.
-  'jest vitest mocha ava tap c8 pytest tsc eslint prettier biome standard markdownlint markdownlint-cli markdownlint-cli2 cspell codespell aspell hunspell typos ruff black flake8 mypy shellcheck yamllint semver':
+  'jest vitest mocha ava tap pytest tsc eslint prettier biome standard markdownlint markdownlint-cli markdownlint-cli2 cspell codespell aspell hunspell typos ruff black flake8 mypy shellcheck yamllint semver':
     (call) => void reachUrls(call, call.args),
 };

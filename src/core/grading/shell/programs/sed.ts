@@ -117,8 +117,10 @@ export function sed(call: Call): string | undefined {
   const apply = (text: string) =>
     instructions && isPlayed && isKnown(text) ? edit(text, instructions, options.has('-n')) : UNKNOWN;
   if (!options.has('-i --in-place')) return apply(call.readAll(files));
+  const suffix = call.args.map((arg) => /^-[a-zA-Z]{0,3}i(\W.*)/s.exec(arg)?.[1]).find(Boolean);
   for (const file of files) {
     const text = call.read(file);
+    if (suffix) call.write(file + suffix, text);
     call.write(file, call.failed ? UNKNOWN : apply(text));
   }
   return '';
