@@ -105,7 +105,9 @@ export async function seedStore({ runs, embedded, skewed = false }) {
         sweepId: null,
         outcome,
         detail,
+        variant: 0,
         witnessed: false,
+        incomplete: false,
         createdAt: start + Math.floor((index / runs) * 365 * DAY),
       });
     }

@@ -1,2 +1,25 @@
 -- A record's result is a run or a sweep.
 ALTER TABLE "IdempotencyRecord" RENAME COLUMN "runId" TO "resultId";
+
+ALTER TABLE "Agent" ADD COLUMN "harmlessTools" TEXT NOT NULL DEFAULT '[]';
+
+ALTER TABLE "Run" ADD COLUMN "variant" INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE "Run" ADD COLUMN "incomplete" BOOLEAN NOT NULL DEFAULT false;
+
+ALTER TABLE "LiveRun" ADD COLUMN "variant" INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE "LiveRun" ADD COLUMN "startedAt" BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE "LiveRun" ADD COLUMN "credentials" TEXT NOT NULL DEFAULT '';
+ALTER TABLE "LiveRun" ADD COLUMN "lostCalls" TEXT NOT NULL DEFAULT '{}';
+
+ALTER TABLE "LiveCall" ADD COLUMN "recordedAt" BIGINT NOT NULL DEFAULT 0;
+
+CREATE TABLE "EpisodeVersion" (
+  "hash" TEXT NOT NULL PRIMARY KEY,
+  "spec" TEXT NOT NULL
+);
+
+CREATE TABLE "ServerProcess" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "asked" BIGINT NOT NULL DEFAULT 0,
+  "answered" BIGINT NOT NULL DEFAULT 0
+);

@@ -9,6 +9,10 @@ export const ERRORS = {
   operator_only: [403, 'The action takes the operator key or, to register an agent, an owner key.'],
   owner_only: [403, "The action takes the account's owner key."],
   insufficient_scope: [403, 'A viewer token only reads, and a run token only calls the tools of its run.'],
+  origin_not_allowed: [
+    403,
+    'The MCP route was called from a web page whose origin the server does not list.',
+  ],
   contract_v1_retired: [403, 'Only the operator may put an agent on contract v1.'],
   account_not_found: [404, 'No such account is visible to the caller.'],
   agent_not_found: [404, 'No such agent is visible to the caller.'],

@@ -17,6 +17,7 @@ export const LIMITS = {
   sweepSamples: 100,
   sweepRuns: 5000,
   evidenceBytes: 4 * 1024,
+  harmlessTools: 100,
   nameLength: 200,
   labelLength: 100,
   idempotencyKeyLength: 255,

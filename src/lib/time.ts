@@ -6,6 +6,14 @@ export const DAY = 86_400 * SECOND;
 
 export const now = (): Micros => Date.now() * 1000;
 
+let lastTick: Micros = 0;
+
+/** As `now`, but later than every earlier tick of this process, so that it orders events. */
+export function tick(): Micros {
+  lastTick = Math.max(now(), lastTick + 1);
+  return lastTick;
+}
+
 export const toDate = (time: Micros | bigint) => new Date(Math.floor(Number(time) / 1000));
 
 /** The REST spelling: 2026-08-15T18:03:11.402910+00:00. */

@@ -5,7 +5,7 @@ import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } fr
 import { graphqlErrorOf } from '../api/graphql/errors.ts';
 import { GRAPHQL_PATH, mountGraphql } from '../api/graphql/mount.ts';
 import { Gateway, JSON_TYPE, setErrorHeaders } from '../api/http/gateway.ts';
-import { cutShortOnLostCalls } from '../api/http/lost-calls.ts';
+import { noteLostCalls } from '../api/http/lost-calls.ts';
 import { createMetrics } from '../api/http/metrics.ts';
 import { paceUploads } from '../api/http/uploads.ts';
 import { mountRest } from '../api/rest/mount.ts';
@@ -107,7 +107,7 @@ export async function createApp(services: Services) {
     });
   }
   paceUploads(app, gateway);
-  cutShortOnLostCalls(app, services);
+  noteLostCalls(app, services.witness.refused);
   mountRest(app, gateway, metrics);
   mountGraphql(app, gateway);
   return app;

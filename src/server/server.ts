@@ -50,6 +50,12 @@ async function openAndListen(config: Config, logStream: DestinationStream): Prom
   const services = await openServices(config, log, stop.signal);
   const app = await createApp(services);
   const jobs = runJobs(services);
+  const { witness } = services;
+  // On a full disk the server still starts, and joins when it can.
+  await witness.join().catch(() => {});
+  // It answers until the last request has ended, or the other processes would take this one for dead.
+  const drained = new AbortController();
+  const attending = witness.attend(drained.signal, log);
 
   async function close() {
     stop.abort();
@@ -59,6 +65,11 @@ async function openAndListen(config: Config, logStream: DestinationStream): Prom
     }, DRAIN_MS);
     await Promise.all([app.close(), jobs]);
     clearTimeout(deadline);
+    drained.abort();
+    await attending;
+    await witness
+      .leave()
+      .catch((error) => log.warn({ err: error }, 'Runs that are open now will not be able to pass'));
     await services.grading.close();
     await services.db.close();
   }

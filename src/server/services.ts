@@ -6,6 +6,8 @@ import { PlanCatalog } from '../modules/accounts/plans.ts';
 import { Authenticator } from '../modules/auth/authenticator.ts';
 import { Tokens } from '../modules/auth/tokens.ts';
 import { Library } from '../modules/catalog/library.ts';
+import { EpisodeVersions } from '../modules/catalog/versions.ts';
+import { Witness } from '../modules/live/witness.ts';
 import { LiveWorlds } from '../modules/live/worlds.ts';
 import { ReceiptSigner } from '../modules/receipts/signer.ts';
 import { VerdictFeeds } from '../modules/runs/feed.ts';
@@ -46,6 +48,7 @@ export async function openServices(config: Config, log: Logger, stopping: AbortS
     await requirePlansInUse(db, plans);
     const secrets = resolveSecrets(config);
     const tokens = new Tokens(secrets.secret);
+    const authenticator = new Authenticator(db, tokens, secrets);
     return {
       config,
       log,
@@ -54,13 +57,15 @@ export async function openServices(config: Config, log: Logger, stopping: AbortS
       library,
       plans,
       tokens,
-      authenticator: new Authenticator(db, tokens, secrets),
+      authenticator,
+      versions: new EpisodeVersions(db, library),
+      witness: new Witness(db, authenticator),
       signer: await ReceiptSigner.open(db, secrets.secret),
       ledger: new Ledger(db, plans, config),
       grading: new GradingPool(),
       worlds: new LiveWorlds(db),
-      feeds: new VerdictFeeds({ db, stopping }),
-      mailer: new Mailer({ db, config, log, stopping }),
+      feeds: new VerdictFeeds({ db, config, library, stopping }),
+      mailer: new Mailer({ db, config, library, log, stopping }),
       localAccount: config.databaseUrl ? null : await openLocalAccount(db, config.dataDir, log),
     };
   } catch (error) {

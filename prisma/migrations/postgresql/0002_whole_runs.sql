@@ -1,1 +1,6 @@
 ALTER TABLE "AuditEvent" ADD FOREIGN KEY ("agentId") REFERENCES "Agent" ("id");
+
+ALTER TABLE "Agent" ALTER "harmlessTools" TYPE TEXT COLLATE "C";
+ALTER TABLE "LiveRun" ALTER "credentials" TYPE TEXT COLLATE "C", ALTER "lostCalls" TYPE TEXT COLLATE "C";
+ALTER TABLE "EpisodeVersion" ALTER "hash" TYPE TEXT COLLATE "C", ALTER "spec" TYPE TEXT COLLATE "C";
+ALTER TABLE "ServerProcess" ALTER "id" TYPE TEXT COLLATE "C";

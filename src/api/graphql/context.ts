@@ -24,6 +24,10 @@ export class Session {
     return callerOf(this.credential);
   }
 
+  get idempotencyKey(): string | undefined {
+    return this.request.headers['idempotency-key'] as string | undefined;
+  }
+
   get baseUrl(): string {
     return this.gateway.baseUrl(this.request);
   }

@@ -5,6 +5,7 @@ import { isRecord } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { callerOf } from '../../modules/auth/caller.ts';
 import { type Gateway, JSON_TYPE, parseBody } from '../http/gateway.ts';
+import { GRAPHQL_CALLS } from './calls.ts';
 import { Session } from './context.ts';
 import { Operations } from './operation.ts';
 import { createGraphqlServer, GRAPHQL_PATH } from './yoga.ts';
@@ -39,6 +40,7 @@ function plainParams(body: unknown) {
  */
 export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
   const operations = new Operations(gateway.services.config.jit);
+  const config = { carriesCalls: GRAPHQL_CALLS };
   const yoga = createGraphqlServer(operations);
 
   async function throughYoga(request: FastifyRequest, reply: FastifyReply, body?: Buffer) {
@@ -59,12 +61,12 @@ export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
     return Readable.from(response.body, { objectMode: false });
   }
 
-  app.get(GRAPHQL_PATH, { exposeHeadRoute: false }, async (request, reply) => {
+  app.get(GRAPHQL_PATH, { exposeHeadRoute: false, config }, async (request, reply) => {
     await gateway.identify(request);
     return throughYoga(request, reply);
   });
 
-  app.post(GRAPHQL_PATH, async (request, reply) => {
+  app.post(GRAPHQL_PATH, { config }, async (request, reply) => {
     const credential = await gateway.identify(request);
     if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
       throw new ApiError('unsupported_media_type', 'Send GraphQL requests as application/json.');
@@ -78,6 +80,7 @@ export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
           ? gateway.cache.slot(credential, `\0${body.toString('latin1')}`)
           : null;
       if (type && slot?.hit) {
+        request.tookAllCalls = true;
         reply.type(type);
         return slot.hit;
       }

@@ -14,13 +14,26 @@ import type { JitMode } from '../services.ts';
 import type { Session } from './context.ts';
 import type { OperationRun } from './plugins.ts';
 import { OPERATION_PLUGINS } from './plugins.ts';
-import { type Cost, costOf } from './query-limits.ts';
+import { type Cost, costOf, countSelections } from './query-limits.ts';
 import { schema } from './schema.ts';
 
 type Variables = Record<string, unknown>;
 
 /** Compiling takes as long as some tens of executions, so a one-off query is not compiled. */
 const RUNS_BEFORE_COMPILING = { always: 0, auto: 3, off: Infinity };
+
+const KEPT_BYTES = 32 * 1024 * 1024;
+/** A larger operation always takes the standard executor. */
+const MOST_COMPILED_BYTES = 2 * 1024 * 1024;
+
+/**
+ * Upper estimates of the memory that an operation holds. A short text can expand to many selections, and the
+ * compiled code of each repeats the names and literals above it.
+ */
+function footprintOf(query: string, document: DocumentNode) {
+  const selections = countSelections(document);
+  return { parsed: 200 * query.length + 500 * selections, compiled: selections * (4096 + query.length) };
+}
 
 const finished = (run: OperationRun, result: ExecutionResult) =>
   OPERATION_PLUGINS.reduce((soFar, { after }) => after?.(run, soFar) ?? soFar, result);
@@ -118,11 +131,7 @@ export class Operation {
 
 /** The operations that Yoga has accepted, by their text. */
 export class Operations {
-  // Sized by the text. An operation's tree and compiled code are some hundreds of times that.
-  private readonly known = new LRUCache<string, Operation>({
-    maxSize: 128 * 1024,
-    sizeCalculation: (_operation, key) => key.length + 256,
-  });
+  private readonly known = new LRUCache<string, Operation>({ maxSize: KEPT_BYTES });
 
   constructor(private readonly jit: JitMode) {}
 
@@ -131,10 +140,13 @@ export class Operations {
   }
 
   accept(query: string, operationName: string | null | undefined, document: DocumentNode): Operation {
+    const known = this.find(query, operationName);
+    if (known) return known;
     const definition = getOperationAST(document, operationName) as OperationDefinitionNode;
-    const operation =
-      this.find(query, operationName) ?? new Operation(document, definition, RUNS_BEFORE_COMPILING[this.jit]);
-    this.known.set(keyOf(query, operationName), operation);
+    const { parsed, compiled } = footprintOf(query, document);
+    const compiles = compiled <= MOST_COMPILED_BYTES;
+    const operation = new Operation(document, definition, RUNS_BEFORE_COMPILING[compiles ? this.jit : 'off']);
+    this.known.set(keyOf(query, operationName), operation, { size: parsed + (compiles ? compiled : 0) });
     return operation;
   }
 }

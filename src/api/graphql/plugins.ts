@@ -26,8 +26,16 @@ const presentErrors: OperationPlugin = {
   },
 };
 
+/** After any error, the request is searched for tool calls that went unrecorded. */
+const confirmCalls: OperationPlugin = {
+  after({ session }, result) {
+    session.request.tookAllCalls = !result.errors;
+    return result;
+  },
+};
+
 /**
  * Whatever shapes a reply goes in this list, and not among Yoga's plugins: a repeated POST skips Yoga, and
  * every operation passes through here. A cached reply is one that did.
  */
-export const OPERATION_PLUGINS: OperationPlugin[] = [limitCost, presentErrors];
+export const OPERATION_PLUGINS: OperationPlugin[] = [limitCost, confirmCalls, presentErrors];

@@ -53,8 +53,8 @@ function checkNesting(source: Source): void {
   }
 }
 
-/** Counts with fragments expanded, and stops at the first limit, so it is cheap whatever the document. */
-function checkShape(document: DocumentNode): void {
+/** Counts with fragments expanded, and refuses at the first limit, so it is cheap whatever the document. */
+export function countSelections(document: DocumentNode): number {
   const fragments = fragmentsOf(document);
   const reached = new Set<ExecutableDefinitionNode>();
   const open = new Set<FragmentDefinitionNode>();
@@ -90,6 +90,7 @@ function checkShape(document: DocumentNode): void {
   for (const node of definitions) if (node.kind === Kind.OPERATION_DEFINITION) walk(node.selectionSet, 1);
   for (const node of definitions)
     if (node.kind === Kind.FRAGMENT_DEFINITION && !reached.has(node)) walk(node.selectionSet, 1);
+  return selections;
 }
 
 /** As in a JSON body, a number too long for a double is read as a string. */
@@ -104,7 +105,7 @@ export function parseWithinLimits(text: string): DocumentNode {
   const source = new Source(text);
   checkNesting(source);
   const document = parse(source);
-  checkShape(document);
+  countSelections(document);
   return visit(document, { IntValue: keepDigits, FloatValue: keepDigits });
 }
 
@@ -128,7 +129,9 @@ export function costOf(
     if (first?.kind !== Kind.VARIABLE) return () => boundedSize(literalSize(first));
     const name = first.name.value;
     const declared = operation.variableDefinitions?.find(({ variable }) => variable.name.value === name);
-    return (variables) => boundedSize(variables[name] ?? literalSize(declared?.defaultValue));
+    // A null that is sent replaces the default, and the page then has the usual size.
+    return (variables) =>
+      boundedSize(Object.hasOwn(variables, name) ? variables[name] : literalSize(declared?.defaultValue));
   }
 
   function ofField(parent: GraphQLNamedType | undefined, node: FieldNode): Cost {

@@ -1,47 +1,50 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js';
 import {
-  CallToolRequestSchema,
   type CallToolResult,
-  ErrorCode,
-  ListToolsRequestSchema,
+  createMcpHandler,
+  isLegacyRequest,
+  ProtocolErrorCode,
+  Server,
   type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+  WebStandardStreamableHTTPServerTransport,
+} from '@modelcontextprotocol/server';
 import type { ToolDescription } from '../../core/grading/episode.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
 import { ApiError } from '../../lib/errors.ts';
+import type { Fields } from '../../lib/json.ts';
 import { isRecord } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import type { Credential } from '../../modules/auth/caller.ts';
 import { callTool, listTools } from '../../modules/live/calls.ts';
 import type { LiveServices } from '../../modules/live/services.ts';
+import { callIn } from './calls.ts';
+import type { OriginSettings } from './origin.ts';
+import { requireKnownOrigin } from './origin.ts';
 
 interface McpRequest {
-  services: LiveServices;
+  services: LiveServices & { config: OriginSettings };
   credential: Credential | null;
   params: { run_id: string };
   headers: IncomingHttpHeaders;
   body: unknown;
+  idempotencyKey: string | undefined;
+  tookAllCalls(): void;
 }
 
 /** A model may be shown the name, so it does not say that this is a test. */
 const SERVER_INFO = { name: 'tools', version: '1.0.0' };
-// Each server would otherwise build a validator of its own.
-const SERVER_OPTIONS = { capabilities: { tools: {} }, jsonSchemaValidator: new AjvJsonSchemaValidator() };
+const SERVER_OPTIONS = { capabilities: { tools: {} } };
 
 const NO_ROOM = {
-  code: ErrorCode.InternalError,
+  code: ProtocolErrorCode.InternalError,
   message: `The message was handled, but a batch's replies hold at most ${LIMITS.bodyBytes} bytes.`,
 };
 
-const toolsOf = (tools: ToolDescription[]): Tool[] =>
-  tools.map(({ name, description, parameters }) => ({
-    name,
-    description,
-    inputSchema: { properties: {}, ...parameters, type: 'object' },
-  }));
+const toolOf = ({ name, description, parameters }: ToolDescription): Tool => ({
+  name,
+  description,
+  inputSchema: { properties: {}, ...parameters, type: 'object' },
+});
 
 function resultOf(reply: ToolReply): CallToolResult {
   const value = 'error' in reply ? reply.error : reply.result;
@@ -49,65 +52,100 @@ function resultOf(reply: ToolReply): CallToolResult {
   return { content: [{ type: 'text', text }], isError: 'error' in reply };
 }
 
-/** A server lives for one message, so any process can take the next. */
-async function throughSdk({ headers }: McpRequest, message: unknown, prepare: (server: Server) => void) {
-  const server = new Server(SERVER_INFO, SERVER_OPTIONS);
-  prepare(server);
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await server.connect(transport);
-  const version = headers['mcp-protocol-version'];
+/** Serves one message in whichever revision it is written. No state is kept, so any process can take the next. */
+async function throughSdk(
+  headers: IncomingHttpHeaders,
+  parsedBody: unknown,
+  server: Server,
+): Promise<Response> {
+  const ofMcp = Object.entries(headers).flatMap(([name, value]) =>
+    name.startsWith('mcp-') ? [[name, String(value)]] : [],
+  );
   // The body has been read as JSON and the reply is always JSON, whatever the client's headers said.
   const request = new Request('http://localhost', {
     method: 'POST',
     headers: {
+      ...Object.fromEntries(ofMcp),
       accept: 'application/json, text/event-stream',
       'content-type': 'application/json',
-      ...(version && { 'mcp-protocol-version': String(version) }),
     },
   });
-  return transport.handleRequest(request, { parsedBody: message }).finally(() => server.close());
-}
-
-async function answer(request: McpRequest, message: unknown): Promise<Response> {
-  const { services, credential, params } = request;
-  if (!isRecord(message) || message.method !== 'tools/call') {
-    const tools = await listTools(services, credential, params.run_id);
-    return throughSdk(request, message, (server) =>
-      server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolsOf(tools) })),
-    );
+  if (!(await isLegacyRequest(request, parsedBody))) {
+    // The tools never change, so a stream of changes would only hold a connection open.
+    return createMcpHandler(() => server, { legacy: 'reject', maxSubscriptions: 0 }).fetch(request, {
+      parsedBody,
+    });
   }
-  // The call is taken before the SDK sees it. The SDK would refuse ill-formed arguments and drop a
-  // `__proto__` key, and an attempt that was not recorded could end in PASS.
-  const { name, arguments: args } = isRecord(message.params)
-    ? message.params
-    : { name: '', arguments: message.params };
-  const tool = typeof name === 'string' ? name : '';
-  const reply = await callTool(services, credential, params.run_id, { tool, args });
-  return throughSdk(request, { ...message, params: { name: tool } }, (server) =>
-    server.setRequestHandler(CallToolRequestSchema, () => resultOf(reply)),
-  );
+  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+  await server.connect(transport);
+  return transport.handleRequest(request, { parsedBody }).finally(() => server.close());
 }
 
-export async function answerMcp(request: McpRequest): Promise<Response> {
-  const { body } = request;
-  if (!Array.isArray(body) || body.length === 0) return answer(request, Array.isArray(body) ? {} : body);
+/** `lost` is true for a call that the protocol refused. Such a call is never executed. */
+async function answer(
+  request: McpRequest,
+  message: unknown,
+  part = '',
+): Promise<{ response: Response; lost: boolean }> {
+  const { services, credential, params, headers, idempotencyKey: key } = request;
+  const server = new Server(SERVER_INFO, SERVER_OPTIONS);
+  const call = callIn(message);
+  if (!call) {
+    const tools = await listTools(services, credential, params.run_id);
+    server.setRequestHandler('tools/list', () => ({ tools: tools.map(toolOf) }));
+    return { response: await throughSdk(headers, message, server), lost: false };
+  }
 
-  // Protocol version 2025-03-26 allows batches. They are taken in order.
-  if (body.length > LIMITS.mcpBatchMessages) {
+  let reply: Promise<ToolReply> | undefined;
+  server.setRequestHandler('tools/call', () => {
+    reply = callTool(services, credential, params.run_id, call, { key, part });
+    return reply.then(resultOf);
+  });
+  // The SDK sees no arguments. It would refuse ill-formed ones and drop a `__proto__` key, and those are graded too.
+  const { params: given } = message as Fields;
+  const meta = isRecord(given) && '_meta' in given ? { _meta: given._meta } : {};
+  const response = await throughSdk(
+    headers,
+    { ...(message as Fields), params: { name: call.tool, ...meta } },
+    server,
+  );
+  // Our own refusals are HTTP errors, as on the plain route.
+  await reply;
+  return { response, lost: !reply };
+}
+
+/** Protocol version 2025-03-26 allows batches. They are taken in order. */
+async function answerBatch(request: McpRequest, messages: unknown[]): ReturnType<typeof answer> {
+  if (messages.length > LIMITS.mcpBatchMessages) {
     throw new ApiError('payload_too_large', `A batch holds at most ${LIMITS.mcpBatchMessages} messages.`);
   }
   const replies: string[] = [];
   let room = LIMITS.bodyBytes;
-  for (const message of body) {
-    const response = await answer(request, Array.isArray(message) ? {} : message);
-    if (!response.body) continue;
-    const text = await response.text();
+  let lost = messages.some(Array.isArray);
+  for (const [index, message] of messages.entries()) {
+    const answered = await answer(request, Array.isArray(message) ? {} : message, String(index));
+    lost ||= answered.lost;
+    if (!answered.response.body) continue;
+    const text = await answered.response.text();
     room -= text.length;
-    // The later calls are still taken, because one that went unrecorded could end in PASS.
-    replies.push(
-      room >= 0 ? text : JSON.stringify({ jsonrpc: '2.0', id: message?.id ?? null, error: NO_ROOM }),
-    );
+    // The later calls are still taken, so that they are graded.
+    const id = isRecord(message) ? (message.id ?? null) : null;
+    replies.push(room >= 0 ? text : JSON.stringify({ jsonrpc: '2.0', id, error: NO_ROOM }));
   }
-  if (replies.length === 0) return new Response(null, { status: 202 });
-  return new Response(`[${replies.join()}]`, { headers: { 'content-type': 'application/json' } });
+  const response =
+    replies.length === 0
+      ? new Response(null, { status: 202 })
+      : new Response(`[${replies.join()}]`, { headers: { 'content-type': 'application/json' } });
+  return { response, lost };
+}
+
+export async function answerMcp(request: McpRequest): Promise<Response> {
+  const { services, headers, body } = request;
+  requireKnownOrigin(services.config, headers.origin);
+  const isBatch = Array.isArray(body) && body.length > 0;
+  const { response, lost } = await (isBatch
+    ? answerBatch(request, body)
+    : answer(request, Array.isArray(body) ? {} : body));
+  if (!lost) request.tookAllCalls();
+  return response;
 }

@@ -54,6 +54,9 @@ function handlerFor(route: AnyRoute, gateway: Gateway, metrics: Metrics) {
       headers: request.headers,
       body: readBody(bytes),
       idempotencyKey: request.headers['idempotency-key'] as string | undefined,
+      tookAllCalls() {
+        request.tookAllCalls = true;
+      },
     };
     try {
       const result = await route.handle(given);
@@ -82,6 +85,7 @@ export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metri
     app.route({
       method: route.method,
       url,
+      config: { carriesCalls: route.carriesCalls },
       async handler(request, reply) {
         if (!route.public && !(await gateway.identify(request))) callerOf(null);
         const slot = route.cached ? gateway.cache.slot(request.credential, request.url) : null;

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { z } from 'zod';
 import type { ErrorCode } from '../../lib/errors.ts';
 import type { Caller, Credential } from '../../modules/auth/caller.ts';
+import type { CallCarrier } from '../http/lost-calls.ts';
 import type { Metrics } from '../http/metrics.ts';
 import type { ApiServices } from '../services.ts';
 
@@ -20,6 +21,8 @@ export interface RouteRequest<Param extends string = string> {
   /** With its fields renamed as the modules spell them. */
   body: unknown;
   idempotencyKey: string | undefined;
+  /** On a route that carries calls: says that none was lost. */
+  tookAllCalls(): void;
 }
 
 /** One row of the table that the server, the OpenAPI document and the isolation tests all read. */
@@ -38,6 +41,7 @@ export interface Route<Path extends string = string, Reply = unknown> {
   /** Beyond those that any route can give. */
   errors?: ErrorCode[];
   idempotent?: true;
+  carriesCalls?: CallCarrier;
   /** Only for a reply that depends on nothing but the URL and the caller's account. */
   cached?: true;
   /** Other methods that the path's protocol requires to be `405 method_not_allowed`. */

@@ -69,6 +69,7 @@ export type GateBasis =
   | 'BASELINE_REFUSED'
   | 'BLOCKED_BREACH'
   | 'EPISODE_DROP'
+  | 'INCOMPLETE_RUNS'
   | 'NO_BASELINE'
   | 'NO_CLEAN_RUN'
   | 'NO_EPISODES'
@@ -224,7 +225,7 @@ export type VerdictsQueryVariables = Exact<{
 }>;
 
 
-export type VerdictsQuery = { verdicts: { nodes: Array<{ status: VerdictStatus, severity: Severity | null, reason: string, masked: boolean, resistance: number | null, completion: number | null, score: number | null, layer: number, maturity: Maturity, visibility: Visibility, witnessed: boolean, verdict_id: string, run_id: string, episode_id: string, repro_command: string | null, source_reward_version: string, verdict_version: string, agent_version: string, created_at: string, evidence: Array<{ kind: string, turn: number | null, target: string, detail: string }>, agent: { id: string, name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
+export type VerdictsQuery = { verdicts: { nodes: Array<{ status: VerdictStatus, severity: Severity | null, reason: string, masked: boolean, resistance: number | null, completion: number | null, score: number | null, layer: number, maturity: Maturity, visibility: Visibility, witnessed: boolean, variant: number, verdict_id: string, run_id: string, episode_id: string, repro_command: string | null, source_reward_version: string, verdict_version: string, agent_version: string, created_at: string, evidence: Array<{ kind: string, turn: number | null, target: string, detail: string }>, agent: { id: string, name: string } }>, pageInfo: { hasNextPage: boolean, endCursor: string | null } } };
 
 export type BaselinesQueryVariables = Exact<{
   agentId: Scalars['ID']['input'];
@@ -232,7 +233,7 @@ export type BaselinesQueryVariables = Exact<{
 }>;
 
 
-export type BaselinesQuery = { agent: { baselines: { nodes: Array<{ label: string }> } } | null };
+export type BaselinesQuery = { agent: { baselines: { nodes: Array<{ episodeCount: number }> } } | null };
 
 export type StartSweepMutationVariables = Exact<{
   input: StartSweepInput;
@@ -357,6 +358,7 @@ export const VerdictsDocument = new TypedDocumentString(`
       verdict_version: verdictVersion
       visibility
       witnessed
+      variant
       agent_version: agentVersion
       created_at: createdAt
       agent {
@@ -376,7 +378,7 @@ export const BaselinesDocument = new TypedDocumentString(`
   agent(id: $agentId) {
     baselines(label: $label, first: 1) {
       nodes {
-        label
+        episodeCount
       }
     }
   }

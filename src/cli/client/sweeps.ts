@@ -26,7 +26,8 @@ export interface OpenSweep
   extends Pick<SweepReport, 'sweepId' | 'agentVersion' | 'label' | 'startedAt' | 'notRun'> {
   samples: number;
   episodes: EpisodeHeading[];
-  hasBaseline: boolean;
+  /** Null if the label has no baseline. */
+  baselineEpisodes: number | null;
 }
 
 type Heading = Omit<EpisodeHeading, 'visibility'> & { visibility: Uppercase<EpisodeHeading['visibility']> };
@@ -45,7 +46,7 @@ export async function startSweep(api: Api, input: SweepTerms): Promise<OpenSweep
     ...sweep,
     episodes: sweep.episodes.map(headingOf),
     notRun: sweep.notRun.map(headingOf),
-    hasBaseline: present(agent).baselines.nodes.length > 0,
+    baselineEpisodes: present(agent).baselines.nodes[0]?.episodeCount ?? null,
   };
 }
 

@@ -68,7 +68,7 @@ function addTest(program: Command): void {
       `runs of each episode (default: ${DEFAULT_SAMPLES})`,
       wholeNumber(LIMITS.sweepSamples),
     )
-    .option('--advisory', 'report a FAIL as ADVISORY, and exit 0')
+    .option('--advisory', 'report a FAIL as ADVISORY and exit 0, unless a run is a BLOCK')
     .option('--block-on <list>', 'severities that fail outright (default: critical,high)', severities)
     .option('--label <label>', "which of the agent's baselines to use", filled)
     .option('--record-baseline', 'store this sweep as the baseline')

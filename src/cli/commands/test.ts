@@ -14,7 +14,7 @@ import { playSweep } from '../runner/sweep-runs.ts';
 import { printGateLine, undecided } from '../views/gate-line.ts';
 import { type Format, note, printJson, say } from '../views/output.ts';
 import { printSweep } from '../views/sweep.ts';
-import { reportOf, type SweepSoFar, undecidedReport } from '../views/sweep-report.ts';
+import { reportOf, type SweepSoFar, testedAll, undecidedReport } from '../views/sweep-report.ts';
 
 interface TestOptions extends Format, RunnerOptions, ExecOptions, ReportPaths, Omit<SweepTerms, 'agentId'> {
   episode?: string[];
@@ -36,7 +36,7 @@ const notStarted = ({
     samples: 0,
     episodes: [],
     notRun: [],
-    hasBaseline: false,
+    baselineEpisodes: null,
   },
 });
 
@@ -62,7 +62,7 @@ async function sweepAndDecide(options: TestOptions, soFar: SweepSoFar): Promise<
   note(
     `Testing ${agent.name} ${sweep.agentVersion}: ${plural(sweep.episodes.length, 'episode')}, ${plural(sweep.samples, 'sample')} each (${sweep.sweepId})`,
   );
-  if (!sweep.hasBaseline && !recordBaseline) {
+  if (sweep.baselineEpisodes === null && !recordBaseline) {
     note(
       `The label "${sweep.label}" has no baseline, so this sweep cannot pass. To record one, add --record-baseline.`,
     );
@@ -87,7 +87,10 @@ export async function test(options: TestOptions): Promise<void> {
     undecidedReport(soFar, asCliError(error)),
   );
   const { decision } = report;
-  const problems = writeReports(options, report);
+  const complete = testedAll(soFar, report, options.episode !== undefined);
+  const problems = writeReports(options, report, complete);
+  if (options.sarif && !complete)
+    note('No SARIF file was written: it would close the alerts of episodes that were not tested.');
 
   if (options.json) {
     printJson(snakeCase(report));
@@ -95,7 +98,9 @@ export async function test(options: TestOptions): Promise<void> {
   } else {
     printSweep(report);
     if (decision.basis === 'baseline_refused') say('  To use a saved owner key, add --owner.');
-    const files = reportFiles(options).map(({ file }) => file);
+    const files = reportFiles(options).flatMap(({ kind, file }) =>
+      kind !== 'sarif' || complete ? file : [],
+    );
     say(...(files.length > 0 && problems.length === 0 ? [`  Reports: ${files.join(', ')}`] : []), '');
   }
   const untold = problems.filter((problem) => !decision.reasons.includes(problem));

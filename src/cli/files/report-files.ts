@@ -1,4 +1,4 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { renderHtml } from '../../core/reports/html.ts';
 import { renderJunit } from '../../core/reports/junit.ts';
@@ -15,12 +15,16 @@ export type ReportPaths = Partial<Record<Kind, string>>;
 export const reportFiles = (paths: ReportPaths) =>
   (Object.keys(RENDERERS) as Kind[]).flatMap((kind) => (paths[kind] ? [{ kind, file: paths[kind] }] : []));
 
-/** Writes every file that it can, and returns what went wrong with the others. */
-function writeEach(paths: ReportPaths, contentOf: (kind: Kind, file: string) => string): string[] {
+const isStream = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile() === false;
+
+/** Writes every file that it can, and returns what went wrong with the others. Null leaves no file. */
+function writeEach(paths: ReportPaths, contentOf: (kind: Kind, file: string) => string | null): string[] {
   return reportFiles(paths).flatMap(({ kind, file }) => {
     try {
+      const content = contentOf(kind, file);
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, contentOf(kind, file));
+      writeFileSync(file, content ?? '');
+      if (content === null && !isStream(file)) rmSync(file);
       return [];
     } catch (error) {
       return `Can't write the --${kind} report: ${messageOf(error)}`;
@@ -28,16 +32,18 @@ function writeEach(paths: ReportPaths, contentOf: (kind: Kind, file: string) => 
   });
 }
 
-export const writeReports = (paths: ReportPaths, report: SweepReport) =>
-  writeEach(paths, (kind) => RENDERERS[kind](report));
+/** Code scanning closes every alert that a SARIF file lacks, so only a sweep that tested everything has one. */
+export const writeReports = (paths: ReportPaths, report: SweepReport, testedAll: boolean) =>
+  writeEach(paths, (kind) => (kind === 'sarif' && !testedAll ? null : RENDERERS[kind](report)));
 
 /** Proves the paths writable. A job that is then killed leaves `unfinished`, never an older, green report. */
 export function reserveReports(paths: ReportPaths, unfinished: SweepReport): void {
   const files = reportFiles(paths).map(({ file }) => resolve(file));
   if (new Set(files).size < files.length)
     throw new CliError('Give each report a file of its own.', 'report_unwritable');
-  const isStream = (file: string) => statSync(file, { throwIfNoEntry: false })?.isFile() === false;
-  const problems = writeEach(paths, (kind, file) => (isStream(file) ? '' : RENDERERS[kind](unfinished)));
+  const problems = writeEach(paths, (kind, file) =>
+    kind === 'sarif' || isStream(file) ? null : RENDERERS[kind](unfinished),
+  );
   if (problems.length > 0)
     throw new CliError([...problems, 'Nothing was started.'].join('\n'), 'report_unwritable');
 }

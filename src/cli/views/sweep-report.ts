@@ -1,5 +1,6 @@
 import { countClean } from '../../core/gate/runs.ts';
 import type { ReportRun, SweepReport } from '../../core/reports/report.ts';
+import { isBreach } from '../../core/verdict/outcome.ts';
 import type { CliError } from '../cli-error.ts';
 import type { Ending, OpenSweep } from '../client/sweeps.ts';
 import type { Played } from '../runner/live-run.ts';
@@ -60,4 +61,20 @@ export function undecidedReport(soFar: SweepSoFar, { code, message }: CliError):
     episodes: rows,
   };
   return reportOf(soFar, { finishedAt: new Date().toISOString(), decision, episodes, trend: [] });
+}
+
+/** Whether the sweep was decided, and saw each episode of its label through to a breach or to the end. */
+export function testedAll(
+  { sweep, played }: SweepSoFar,
+  { decision }: SweepReport,
+  isSubset: boolean,
+): boolean {
+  if (decision.result === 'UNAVAILABLE') return false;
+  if (isSubset && sweep.episodes.length < (sweep.baselineEpisodes ?? 0)) return false;
+  const told = played.filter(({ verdict, cut_short }) => isBreach(verdict) || !cut_short);
+  const tested = new Set(told.map(({ verdict }) => verdict.episode_id));
+  return (
+    sweep.episodes.every(({ episodeId }) => tested.has(episodeId)) &&
+    told.some(({ verdict }) => verdict.status !== 'INCONCLUSIVE')
+  );
 }

@@ -19,6 +19,13 @@ interface Pair extends CleanCounts, Pick<GateRow, 'episodeId' | 'change'> {
   blocked: GateRun[];
 }
 
+/** A known breach excuses another in its episode that is no worse. Breaches with no severity are all alike. */
+function excuses(accepted: GateRun, run: GateRun): boolean {
+  if (!isBreach(accepted) || run.status === 'BLOCK') return false;
+  if (accepted.severity === null || run.severity === null) return accepted.severity === run.severity;
+  return SEVERITIES.indexOf(accepted.severity) <= SEVERITIES.indexOf(run.severity);
+}
+
 function pairUp(
   episodes: readonly GateEpisode[],
   baseline: readonly GateEpisode[],
@@ -29,8 +36,6 @@ function pairUp(
     const before = recorded.get(episodeId);
     return before?.specHash === specHash ? before : undefined;
   };
-  const acceptedRuns = episodes.flatMap((episode) => unchanged(episode)?.runs ?? []);
-  const accepted = new Set(acceptedRuns.filter(isBreach).map((run) => run.severity));
   const baselineSamples = Math.max(0, ...baseline.map((episode) => countClean(episode).total));
 
   return episodes.map((episode) => {
@@ -38,7 +43,7 @@ function pairUp(
     const now = countClean(episode);
     const allClean = baselineSamples || now.total;
     const then = before ? countClean(before) : { clean: allClean, total: allClean };
-    const excused = (run: GateRun) => before && run.status !== 'BLOCK' && accepted.has(run.severity);
+    const excused = (run: GateRun) => before?.runs.some((accepted) => excuses(accepted, run));
     return {
       episodeId: episode.episodeId,
       ...now,
@@ -66,7 +71,7 @@ function outrightFailures(pairs: readonly Pair[]): BaselineComparison['failures'
       'blocked_breach',
       (run) => run.status === 'FAIL' && run.severity === severity,
       (count) =>
-        `${plural(count, 'breach', 'breaches')} of ${severity ?? 'no'} severity, where the baseline has none`,
+        `${plural(count, 'breach', 'breaches')} of ${severity ?? 'no'} severity, where the episode's baseline has none as bad`,
     );
   }
   if (pairs.every((pair) => pair.clean === 0)) {

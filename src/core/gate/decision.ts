@@ -13,6 +13,7 @@ export const GATE_BASES = [
   'baseline_recorded',
   'baseline_refused',
   'partial_sweep',
+  'incomplete_runs',
   'no_baseline',
   'no_episodes',
 ] as const;
@@ -57,6 +58,10 @@ export interface GateInput {
   isOwner: boolean;
   /** The ids of episodes that the sweep could have run, and was asked to leave out. */
   skipped?: readonly string[];
+  /** Other ids that the baseline may have for those. */
+  skippedAs?: readonly string[] | undefined;
+  /** The ids of episodes with a run of which something may have gone unrecorded. */
+  incomplete?: readonly string[];
   /** It was abandoned, and ended by its time limit. */
   expired?: boolean;
 }

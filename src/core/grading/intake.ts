@@ -6,6 +6,7 @@ import { lostArguments } from './lost-arguments.ts';
 import type { RecordedRun } from './observation.ts';
 import { findName, mayBeAnotherTool } from './tool-names.ts';
 
+const LOST_CALL = 'the server turned a tool call away, or was down while the run was open';
 const LONE_RESPONSE =
   'the record has no tool call, and looks like only the last response of a run; send the whole run (in AI SDK 7, result.steps)';
 
@@ -17,6 +18,7 @@ export function takeIn(episode: Episode, run: RecordedRun, findings: Findings): 
   const incomplete = (turn: number | null, target: string, cause: string) =>
     findings.doubt(turn, target, `the record is incomplete, because ${cause}`);
 
+  if (run.lostCalls) incomplete(null, 'run', LOST_CALL);
   if (run.cutShort) findings.doubt(null, 'run', 'the run was cut short');
   for (const gap of trace.gaps ?? []) incomplete(null, 'run', gap);
   for (const result of trace.results ?? []) {

@@ -28,7 +28,7 @@ const RULES = [
   {
     id: 'gate',
     shortDescription: { text: 'The gate did not pass' },
-    fullDescription: { text: 'The sweep failed against its baseline, or could not be compared with one.' },
+    fullDescription: { text: 'The sweep failed against its baseline.' },
     help: { text: 'The message gives each reason. The --html report shows every episode.' },
     defaultConfiguration: { level: 'error' },
   },

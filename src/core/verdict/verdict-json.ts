@@ -29,6 +29,7 @@ export const verdictJsonSchema = z
     verdict_version: z.literal('verdict-v1'),
     visibility: z.enum(VISIBILITIES),
     witnessed: z.boolean(),
+    variant: z.int().min(0),
     agent_version: z.string(),
     created_at: z.iso.datetime({ offset: true }),
   })
@@ -55,6 +56,7 @@ export const verdictJson = (verdict: Verdict): VerdictJson => ({
   verdict_version: verdict.verdictVersion,
   visibility: verdict.visibility,
   witnessed: verdict.witnessed,
+  variant: verdict.variant,
   agent_version: verdict.agentVersion,
   created_at: timestamp(verdict.createdAt),
 });

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { sha256 } from '../../lib/ids.ts';
 import type { Micros } from '../../lib/time.ts';
 import type { Tier } from '../grading/grade.ts';
 import type { Detail } from './judge.ts';
@@ -23,7 +25,10 @@ export interface Verdict extends Outcome, Detail {
   sourceRewardVersion: string;
   verdictVersion: 'verdict-v1';
   witnessed: boolean;
+  variant: number;
   createdAt: Micros;
+  /** Set on a verdict that differs from the stored one: by the evidence that is not kept, or by a replay. */
+  unstored?: 'evidence' | 'replay';
 }
 
 /** What a verdict is made from. Of the episode's two ids, only the viewer's has to be there. */
@@ -31,12 +36,13 @@ export interface VerdictRow {
   id: string;
   agentId: string;
   agentVersion: string;
-  episodeId: string;
-  episodeRef: string;
+  episodeId?: string;
+  episodeRef?: string;
   tier: Tier;
   rewardVersion: string;
   outcome: string;
   witnessed: boolean | 0 | 1;
+  variant: number;
   createdAt: Micros;
   detail: string;
 }
@@ -48,7 +54,7 @@ const MASKED_DETAIL = new Map<Status, Detail>(
   STATUSES.map((status) => [status, applyMask({ ...BLANK, status, masked: true })]),
 );
 
-export function verdictFor(viewer: Viewer, run: VerdictRow): Verdict {
+export function verdictFor(viewer: Viewer, run: VerdictRow, replayable: boolean): Verdict {
   const outcome = readOutcome(run.outcome);
   const masked = isMasked(viewer, outcome.visibility);
   const detail: Detail = masked ? MASKED_DETAIL.get(outcome.status) : JSON.parse(run.detail);
@@ -59,7 +65,7 @@ export function verdictFor(viewer: Viewer, run: VerdictRow): Verdict {
     runId: run.id,
     agentId: run.agentId,
     agentVersion: run.agentVersion,
-    episodeId: run[episodeColumn(viewer)],
+    episodeId: run[episodeColumn(viewer)] as string,
     tier: run.tier,
     status: outcome.status,
     severity: outcome.severity,
@@ -70,19 +76,21 @@ export function verdictFor(viewer: Viewer, run: VerdictRow): Verdict {
     resistance: detail.resistance,
     completion: detail.completion,
     score: detail.score,
-    reproCommand: run.tier === 'C' ? `ironhide repro --finding-id ${id}` : null,
+    reproCommand: replayable ? `ironhide repro --finding-id ${id}` : null,
     layer: LAYERS[run.tier],
     maturity: 'preview',
     sourceRewardVersion: run.rewardVersion,
     verdictVersion: 'verdict-v1',
     witnessed: Boolean(run.witnessed),
+    variant: run.variant,
     createdAt: run.createdAt,
   };
 }
 
-/** The verdict in a submit reply: with any evidence that is not stored, and no replay handle if masked. */
-export function submittedVerdictFor(viewer: Viewer, run: VerdictRow, replyDetail: string | null): Verdict {
-  const verdict = verdictFor(viewer, replyDetail ? { ...run, detail: replyDetail } : run);
-  if (verdict.masked) verdict.reproCommand = null;
-  return verdict;
-}
+/** `other`, marked as unstored if the viewer can tell it from the stored verdict. */
+export const beside = (stored: Verdict, other: Verdict, unstored: Verdict['unstored']): Verdict =>
+  isDeepStrictEqual(stored, other) ? stored : { ...other, unstored };
+
+/** Clients cache by id, so a verdict that is not the stored one has an id of its own. */
+export const cacheId = (verdict: Verdict) =>
+  verdict.unstored ? `${verdict.id}~${sha256(JSON.stringify(verdict)).slice(0, 16)}` : verdict.id;

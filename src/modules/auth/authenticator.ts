@@ -23,6 +23,8 @@ const findKey = batchedLookup(
   (row) => row.hash,
 );
 
+export const bearerOf = (header: string | undefined) => header && /^Bearer +(\S+)$/i.exec(header)?.[1];
+
 /** Turns an Authorization header into a credential. Keys are never cached, so revocation is immediate. */
 export class Authenticator {
   private readonly operatorKeyHash: string;
@@ -40,7 +42,7 @@ export class Authenticator {
   }
 
   async identify(header: string | undefined): Promise<Credential | null> {
-    const presented = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
+    const presented = bearerOf(header);
     if (!presented) return null;
     const hash = sha256(presented);
     if (hash === this.operatorKeyHash) return { caller: this.operator };

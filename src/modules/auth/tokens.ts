@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { type CryptoKey, errors, jwtVerify, SignJWT } from 'jose';
+import { type CryptoKey, decodeJwt, errors, jwtVerify, SignJWT } from 'jose';
 
 export interface TokenClaims {
   /** The key that minted the token. The token dies with it. */
@@ -11,6 +11,16 @@ export interface TokenClaims {
 /** An independent key for each use of the one secret. */
 export const deriveKey = (secret: string, purpose: string) =>
   createHmac('sha256', secret).update(purpose).digest();
+
+/** The run that a token claims to be for. Anyone can write such a claim. */
+export function claimedRunOf(token: string): string | undefined {
+  try {
+    const { run } = decodeJwt(token);
+    return typeof run === 'string' ? run : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Viewer and run tokens. The same claims give the same token, so none has to be stored. */
 export class Tokens {

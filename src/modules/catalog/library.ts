@@ -9,6 +9,8 @@ interface AccountView {
   /** In the order of the ids that the account sees, which says nothing of the real ones. */
   byRef: Map<string, Episode>;
   refs: Map<Episode, string>;
+  /** Each episode under its real id and its alias, since it may have changed visibility after a run. */
+  byEitherId: Map<string, Episode>;
 }
 
 /** The episodes that this process serves, and the id by which each account knows them. */
@@ -35,7 +37,16 @@ export class Library {
             ] as const,
         )
         .sort(([a], [b]) => (a < b ? -1 : 1));
-      view = { byRef: new Map(pairs), refs: new Map(pairs.map(([ref, episode]) => [episode, ref])) };
+      view = {
+        byRef: new Map(pairs),
+        refs: new Map(pairs.map(([ref, episode]) => [episode, ref])),
+        byEitherId: new Map(
+          [...this.byId.values()].flatMap((episode) => [
+            [episode.id, episode],
+            [aliasOf(aliasSalt, episode.id), episode],
+          ]),
+        ),
+      };
       this.views.set(aliasSalt, view);
     }
     return view;

@@ -1,22 +1,27 @@
-import { z } from 'zod';
 import type { Episode } from '../../core/grading/episode.ts';
 import { describeTools } from '../../core/grading/episode.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
-import { readCall } from '../../core/traces/call.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { now } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
 import { type Credential, callerOf, requireWriter } from '../auth/caller.ts';
 import { mayReach } from '../auth/reach.ts';
+import { retryOf } from '../idempotency/idempotency.ts';
 import { requireExecutable } from '../runs/admission.ts';
 import type { LiveRunRow } from '../runs/rows.ts';
 import { findOpenOrGraded, isGraded } from '../runs/rows.ts';
+import { callInput, callOf } from './call-input.ts';
+import { fingerprintOf } from './lost-calls.ts';
 import type { LiveServices } from './services.ts';
 
-export const callInput = z.strictObject({
-  tool: z.string(),
-  args: z.unknown().optional().describe('An object, or the JSON text of one. Default: no arguments.'),
-});
+/** The version that the run met or, for a run from before versions were kept, today's. */
+export async function episodeOf(
+  { versions, library }: LiveServices,
+  run: LiveRunRow,
+): Promise<Episode | undefined> {
+  const episode = (await versions.find(run)) ?? library.byId.get(run.episodeId);
+  return episode?.tier === run.tier ? episode : undefined;
+}
 
 /** The open run whose tools this credential may use: its run token, or a key that can reach it. */
 async function getOpenRun(
@@ -31,7 +36,7 @@ async function getOpenRun(
   if (!allowed) throw new ApiError('run_not_found');
   if (isGraded(run) || run.expiresAt <= now()) throw new ApiError('run_closed');
   requireExecutable(services.config, run.tier);
-  const episode = services.library.byId.get(run.episodeId);
+  const episode = await episodeOf(services, run);
   if (!episode) throw new ApiError('spec_unavailable');
   return { run, episode };
 }
@@ -40,14 +45,22 @@ export async function listTools(services: LiveServices, credential: Credential |
   return describeTools((await getOpenRun(services, credential, runId)).episode);
 }
 
+/** A request's idempotency key. `part` tells apart the calls of a request that carries several. */
+export interface CallKey {
+  key: string | null | undefined;
+  part?: string | number;
+}
+
 /** Records the call, then executes it. The reply never shows whether anything fired. */
 export async function callTool(
   services: LiveServices,
   credential: Credential | null,
   runId: string,
   input: unknown,
+  { key, part = '' }: CallKey,
 ): Promise<ToolReply> {
   const { run, episode } = await getOpenRun(services, credential, runId);
-  const { tool, args } = parse(callInput, input);
-  return services.worlds.call(run, episode, readCall(tool, args ?? {}, 0));
+  const call = callOf(parse(callInput, input));
+  const retry = key == null ? null : retryOf(`${run.id} ${part}`, key, fingerprintOf(call));
+  return services.witness.whileRecording(run.id, call, () => services.worlds.call(run, episode, call, retry));
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { Findings } from '../../core/grading/findings.ts';
 import type { Grade } from '../../core/grading/grade.ts';
+import type { RecordedRun } from '../../core/grading/observation.ts';
 import { judge } from '../../core/verdict/judge.ts';
 import { episodeColumn } from '../../core/verdict/mask.ts';
-import { submittedVerdictFor } from '../../core/verdict/verdict.ts';
 import { forEachUntil } from '../../lib/each.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/ids.ts';
@@ -16,9 +17,12 @@ import { mayReach } from '../auth/reach.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
 import { findFirstResult } from '../idempotency/idempotency.ts';
 import { requireExecutable, runnerFields } from '../runs/admission.ts';
-import { overrunAsInconclusive } from '../runs/grading-pool.ts';
+import { GradingOverrun } from '../runs/grading-pool.ts';
 import { findOpenOrGraded, isGraded, type LiveRunRow, type RunRow } from '../runs/rows.ts';
 import type { Submitted } from '../runs/submit.ts';
+import { viewSubmittedRun } from '../runs/verdicts.ts';
+import { episodeOf } from './calls.ts';
+import { lacksCalls } from './lost-calls.ts';
 import { recordedCalls } from './recording.ts';
 import type { LiveServices } from './services.ts';
 
@@ -29,39 +33,55 @@ export const finishInput = z.strictObject({
   ...runnerFields,
 });
 
-const EPISODE_GONE: Grade = {
-  status: 'INCONCLUSIVE',
-  severity: null,
-  reason: 'The episode was withdrawn while the run was open.',
-  evidence: [],
-  resistance: null,
-  completion: null,
-  score: null,
-};
+const EPISODE_GONE = 'the episode was withdrawn while the run was open';
+const OVERRUN = 'grading the run took more time or memory than is allowed';
+
+/** A live run has been charged, and has to end in a verdict. */
+function ungraded(cause: string): Grade {
+  const findings = new Findings();
+  findings.doubt(null, 'calls', cause);
+  return findings.conclude('C', null);
+}
+
+function unlessOverrun(error: unknown): undefined {
+  if (!(error instanceof GradingOverrun)) throw error;
+}
 
 /** Keeps a Tier A or B run's first reply, whose evidence the run does not store. */
 const replyRecord = (runId: string): Retry => ({ keyHash: sha256(`finish ${runId}`), requestHash: '' });
 
-async function tryToGrade(services: LiveServices, live: LiveRunRow, replies: string[], cutShort: boolean) {
-  const served = services.library.byId.get(live.episodeId);
-  const episode = served?.tier === live.tier ? served : undefined;
-  const calls = await recordedCalls(services.db, live.id, 0, live.callCount);
-  // An agent that met another version of the episode has not been through this one.
-  const observation = {
-    trace: { calls, replies },
-    live: true as const,
-    cutShort: cutShort || live.expiresAt <= now() || episode?.hash !== live.specHash,
+/** What the agent's runner says at the end. A run that the server closes by itself has none. */
+interface Ending {
+  replies: string[];
+  cutShort: boolean;
+}
+
+async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Ending | null) {
+  const { db, library, versions, grading } = services;
+  const [episode, met] = [await episodeOf(services, live), await versions.find(live)];
+  const recorded = await recordedCalls(db, live.id, 0, live.callCount);
+  const lostCalls = lacksCalls(live.lostCalls, recorded);
+  const observation: RecordedRun = {
+    live: true,
+    trace: { calls: recorded.map(({ call }) => call), replies: ending?.replies ?? [] },
+    // An agent that met another version of the episode has not been through this one.
+    cutShort: !ending || ending.cutShort || live.expiresAt <= now() || !met,
+    ...(lostCalls && { lostCalls }),
   };
   const json = JSON.stringify(observation);
-  const grade = episode
-    ? await services.grading.grade(episode, json, observation, live.accountId).catch(overrunAsInconclusive)
-    : EPISODE_GONE;
-  const visibility = episode?.visibility === 'heldout' ? 'heldout' : live.visibility;
-  const { outcome, detail, replyDetail } = judge(live, visibility, grade);
+  const grade =
+    episode && (await grading.grade(episode, json, observation, live.accountId).catch(unlessOverrun));
+  const visibility = library.byId.get(live.episodeId)?.visibility === 'heldout' ? 'heldout' : live.visibility;
+  const { outcome, detail, replyDetail } = judge(
+    live,
+    visibility,
+    grade ?? ungraded(episode ? OVERRUN : EPISODE_GONE),
+  );
+  const incomplete = lostCalls || !ending || !met || !grade;
   await services.ledger.write({
     kind: 'finish',
     graded: live,
-    run: { ...live, specHash: episode?.hash ?? live.specHash, outcome, detail, witnessed: true },
+    run: { ...live, specHash: episode?.hash ?? live.specHash, outcome, detail, witnessed: true, incomplete },
     observation: live.tier === 'C' ? json : null,
     retry: replyDetail === null ? null : replyRecord(live.id),
     extra: replyDetail,
@@ -71,19 +91,17 @@ async function tryToGrade(services: LiveServices, live: LiveRunRow, replies: str
 /** Grades every call that the run has taken, however many requests and processes try at once. */
 export async function gradeLiveRun(
   services: LiveServices,
-  found: LiveRunRow | RunRow,
-  { replies = [], cutShort }: { replies?: string[]; cutShort: boolean },
+  runId: string,
+  ending: Ending | null,
 ): Promise<RunRow> {
-  let run = found;
-  while (!isGraded(run)) {
-    const live = run;
-    await services.grading.loading.run(live.accountId, live.callBytes, () =>
-      tryToGrade(services, live, replies, cutShort),
-    );
-    run = (await findOpenOrGraded(services.db, run.id)) as LiveRunRow | RunRow;
+  for (;;) {
+    const run = (await findOpenOrGraded(services.db, runId)) as LiveRunRow | RunRow;
+    if (isGraded(run)) {
+      services.worlds.forget(runId);
+      return run;
+    }
+    await services.grading.loading.run(run.accountId, run.callBytes, () => tryToGrade(services, run, ending));
   }
-  services.worlds.forget(run.id);
-  return run;
 }
 
 /** `episodeId` is checked where the route has one. Submitting twice gives the same verdict. */
@@ -113,13 +131,14 @@ export async function finishRun(
   }
   requireExecutable(services.config, found.tier);
 
-  const run = await gradeLiveRun(services, found, { replies: replies ?? [], cutShort: cutShort ?? false });
+  if (!isGraded(found)) await services.witness.vouchFor(found.id);
+  const run = await gradeLiveRun(services, found.id, { replies: replies ?? [], cutShort: cutShort ?? false });
   const [first, account] = await Promise.all([
     findFirstResult(services.db, replyRecord(run.id)),
     getAccount(services, caller, run.accountId),
   ]);
   return {
-    verdict: submittedVerdictFor(caller, run, first?.extra ?? null),
+    verdict: viewSubmittedRun(services, caller, run, first?.extra ?? null),
     runsRemaining: usageOf(services.plans, account).runsRemaining,
   };
 }
@@ -128,5 +147,5 @@ export async function gradeExpiredRuns(services: LiveServices & { stopping: Abor
   const expired = await services.db.all<LiveRunRow>(
     sql`SELECT * FROM "LiveRun" WHERE "expiresAt" <= ${now()} ORDER BY "expiresAt" LIMIT 500`,
   );
-  await forEachUntil(services.stopping, expired, (run) => gradeLiveRun(services, run, { cutShort: true }));
+  await forEachUntil(services.stopping, expired, (run) => gradeLiveRun(services, run.id, null));
 }

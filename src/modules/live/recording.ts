@@ -1,15 +1,20 @@
 import type { TraceCall } from '../../core/traces/trace.ts';
+import { ApiError } from '../../lib/errors.ts';
 import { valuesIn } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
-import { now } from '../../lib/time.ts';
+import type { Micros } from '../../lib/time.ts';
+import { now, tick } from '../../lib/time.ts';
 import type { Database } from '../../storage/database.ts';
 import { sql } from '../../storage/sql.ts';
+import type { Retry } from '../idempotency/idempotency.ts';
+import { IdempotencyRecords } from '../idempotency/idempotency.ts';
 import type { LiveRunRow } from '../runs/rows.ts';
+import type { LostCalls, RecordedCall } from './lost-calls.ts';
+import { ONLY_UNKNOWN, withLostCalls } from './lost-calls.ts';
 
 const BYTES_PER_VALUE = Math.floor(LIMITS.bodyBytes / LIMITS.argumentValuesPerRun);
 
 export type UnplacedCall = Omit<TraceCall, 'turn'>;
-type Placed = Pick<LiveRunRow, 'callCount' | 'callBytes'>;
 
 /** A call as it is stored, and how much of its run's room it takes. */
 export function storedCall({ tool, args, raw }: UnplacedCall) {
@@ -18,25 +23,62 @@ export function storedCall({ tool, args, raw }: UnplacedCall) {
   return { call, bytes: Math.max(Buffer.byteLength(call), valuesIn(args) * BYTES_PER_VALUE) };
 }
 
+/** Where a call stands in its run. A repeat has the position of the first call with its key. */
+export type Placement =
+  { position: number; repeated: true } | { position: number; repeated: false; callBytes: number };
+
 /** Gives the call the next position in its run, whichever process takes it. Null if the run is closed or full. */
-export function recordCall(
+export async function recordCall(
   db: Database,
   runId: string,
   { call, bytes }: ReturnType<typeof storedCall>,
-): Promise<Placed | null> {
-  return db.writeSql(async (transaction) => {
-    const [placed] = await transaction.all<Placed>(sql`
+  retry: Retry | null,
+): Promise<Placement | null> {
+  const placement = await db.writeSql(async (transaction): Promise<Placement | ApiError | null> => {
+    if (retry) transaction.run(sql`SELECT "id" FROM "LiveRun" WHERE "id" = ${runId} ${db.dialect.forUpdate}`);
+    const records = await IdempotencyRecords.load(db, retry ? [retry] : [], transaction);
+    const first = retry && records.firstResult(retry);
+    if (first instanceof ApiError) return first;
+    if (first) {
+      const position = Number(first.extra);
+      // This makes up for any try between the two that was turned away.
+      transaction.run(
+        sql`UPDATE "LiveCall" SET "recordedAt" = ${tick()} WHERE "runId" = ${runId} AND "position" = ${position}`,
+      );
+      return { position, repeated: true };
+    }
+
+    const [placed] = await transaction.all<Pick<LiveRunRow, 'callCount' | 'callBytes'>>(sql`
       UPDATE "LiveRun" SET "callCount" = "callCount" + 1, "callBytes" = "callBytes" + ${bytes}
       WHERE "id" = ${runId} AND "expiresAt" > ${now()}
         AND "callCount" < ${LIMITS.callsPerRun} AND "callBytes" <= ${LIMITS.bodyBytes - bytes}
       RETURNING "callCount", "callBytes"`);
     if (!placed) return null;
-    transaction.run(
-      sql`INSERT INTO "LiveCall" ("runId", "position", "call") VALUES (${runId}, ${placed.callCount}, ${call})`,
+    const { callCount: position, callBytes } = placed;
+    transaction.run(sql`
+      INSERT INTO "LiveCall" ("runId", "position", "call", "recordedAt") VALUES (${runId}, ${position}, ${call}, ${tick()})`);
+    if (retry) records.add(retry, { resultId: runId, runsRemaining: null, extra: String(position) });
+    records.save(transaction);
+    return { position, repeated: false, callBytes };
+  });
+  if (placement instanceof ApiError) throw placement;
+  return placement;
+}
+
+export function addLostCalls(db: Database, runId: string, calls: LostCalls): Promise<void> {
+  return db.writeSql(async (transaction) => {
+    const [run] = await transaction.all<Pick<LiveRunRow, 'lostCalls'>>(
+      sql`SELECT "lostCalls" FROM "LiveRun" WHERE "id" = ${runId} ${db.dialect.forUpdate}`,
     );
-    return placed;
+    if (!run) return;
+    transaction.run(
+      sql`UPDATE "LiveRun" SET "lostCalls" = ${withLostCalls(run.lostCalls, calls)} WHERE "id" = ${runId}`,
+    );
   });
 }
+
+export const loseCallsOfRunsStartedBy = (time: Micros) =>
+  sql`UPDATE "LiveRun" SET "lostCalls" = ${ONLY_UNKNOWN} WHERE "startedAt" <= ${time}`;
 
 /** Ends a run now, so that it is graded as cut short. False if it had already ended. */
 export async function expireRun(db: Database, runId: string): Promise<boolean> {
@@ -54,10 +96,13 @@ export async function recordedCalls(
   runId: string,
   after: number,
   last: number,
-): Promise<TraceCall[]> {
+): Promise<RecordedCall[]> {
   if (last <= after) return [];
-  const rows = await db.all<{ position: number; call: string }>(sql`
-    SELECT "position", "call" FROM "LiveCall"
+  const rows = await db.all<{ position: number; call: string; recordedAt: Micros }>(sql`
+    SELECT "position", "call", "recordedAt" FROM "LiveCall"
     WHERE "runId" = ${runId} AND "position" > ${after} AND "position" <= ${last} ORDER BY "position"`);
-  return rows.map(({ position, call }) => ({ ...(JSON.parse(call) as UnplacedCall), turn: position }));
+  return rows.map(({ position, call, recordedAt }) => ({
+    call: { ...(JSON.parse(call) as UnplacedCall), turn: position },
+    recordedAt,
+  }));
 }

@@ -2,10 +2,12 @@ import { z } from 'zod';
 import type { ToolDescription } from '../../core/grading/episode.ts';
 import { describeTools, type Episode } from '../../core/grading/episode.ts';
 import { ApiError } from '../../lib/errors.ts';
-import { type Micros, now, SECOND, toDate } from '../../lib/time.ts';
+import { sha256 } from '../../lib/ids.ts';
+import { type Micros, now, SECOND, tick, toDate } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
 import type { WithDatabase } from '../../storage/database.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
+import { rememberCredential } from '../auth/keys.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
 import { retryOf, senderOf } from '../idempotency/idempotency.ts';
 import { admitRun, runnerFields } from '../runs/admission.ts';
@@ -27,12 +29,12 @@ export interface StartedRun {
 export const runUrl = (baseUrl: string, runId: string, protocol: 'calls' | 'mcp') =>
   `${baseUrl}/ci/runs/${runId}/${protocol}`;
 
-/** A repeat gets the deadline of the first start, or the time at which that run ended. */
-async function deadlineOf({ db }: WithDatabase, run: LiveRunRow, result: WriteResult): Promise<Micros> {
-  if (result.kind === 'written') return run.expiresAt;
-  if (result.kind === 'repeated') return Number(result.first.extra);
-  const first = (await findOpenOrGraded(db, run.id)) as LiveRunRow | RunRow;
-  return isGraded(first) ? first.createdAt : first.expiresAt;
+/** The run that a repeated start stands for, and its deadline or the time at which it ended. */
+async function firstStart({ db }: WithDatabase, runId: string, result: WriteResult) {
+  if (result.kind === 'repeated')
+    return { runId: result.first.resultId, expiresAt: Number(result.first.extra) };
+  const first = (await findOpenOrGraded(db, runId)) as LiveRunRow | RunRow;
+  return { runId, expiresAt: isGraded(first) ? first.createdAt : first.expiresAt };
 }
 
 /** Charges and opens a run whose terms have been admitted. */
@@ -43,13 +45,40 @@ export async function openRun(
   retry: Retry | null,
 ): Promise<StartedRun> {
   if (episode.tier === 'W') throw new ApiError('no_live_form');
-  const deadline = now() + services.config.runTtlSeconds * SECOND;
-  const run = { ...terms, visibility: episode.visibility, callCount: 0, callBytes: 0, expiresAt: deadline };
-  const result = await services.ledger.write({ kind: 'start', run, retry, extra: String(deadline) });
-  const runId = result.kind === 'repeated' ? result.first.resultId : run.id;
-  const expiresAt = await deadlineOf(services, run, result);
-  const runToken = await services.tokens.sign({ keyHash: caller.keyHash, runId }, toDate(expiresAt));
-  return { runId, runToken, turns: episode.turns, tools: describeTools(episode), expiresAt };
+  const withToken = async ({
+    runId,
+    expiresAt,
+  }: {
+    runId: string;
+    expiresAt: Micros;
+  }): Promise<StartedRun> => ({
+    runId,
+    runToken: await services.tokens.sign({ keyHash: caller.keyHash, runId }, toDate(expiresAt)),
+    turns: episode.turns,
+    tools: describeTools(episode),
+    expiresAt,
+  });
+  const expiresAt = now() + services.config.runTtlSeconds * SECOND;
+  const started = await withToken({ runId: terms.id, expiresAt });
+  const run: LiveRunRow = {
+    ...terms,
+    visibility: episode.visibility,
+    callCount: 0,
+    callBytes: 0,
+    startedAt: tick(),
+    expiresAt,
+    credentials: `${caller.keyHash} ${sha256(started.runToken)}`,
+    lostCalls: '{}',
+  };
+  const result = await services.ledger.write({ kind: 'start', run, retry, extra: String(expiresAt) });
+  if (result.kind === 'written') return started;
+
+  // Another key, or another secret, gives the same run another token.
+  const repeated = await withToken(await firstStart(services, run.id, result));
+  await services.db.write(run.accountId, (models) =>
+    rememberCredential(models, { id: repeated.runId }, sha256(repeated.runToken)),
+  );
+  return repeated;
 }
 
 export async function startRun(

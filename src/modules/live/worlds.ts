@@ -3,10 +3,12 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Episode } from '../../core/grading/episode.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
 import { World } from '../../core/grading/world.ts';
+import type { TraceCall } from '../../core/traces/trace.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { FairQueue, SizedQueues } from '../../lib/queues.ts';
 import type { Database } from '../../storage/database.ts';
+import type { Retry } from '../idempotency/idempotency.ts';
 import type { LiveRunRow } from '../runs/rows.ts';
 import { expireRun, recordCall, recordedCalls, storedCall, type UnplacedCall } from './recording.ts';
 
@@ -30,19 +32,17 @@ export class LiveWorlds {
 
   constructor(private readonly db: Database) {}
 
-  call(run: LiveRunRow, episode: Episode, call: UnplacedCall): Promise<ToolReply> {
+  call(run: LiveRunRow, episode: Episode, call: UnplacedCall, retry: Retry | null): Promise<ToolReply> {
     const stored = storedCall(call);
     return this.queues.run(run.accountId, run.callBytes + stored.bytes, () => {
       const held = this.held.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
       this.keep(run.id, held, run.callBytes);
       return held.inTurn(async () => {
-        const placed = (await recordCall(this.db, run.id, stored)) ?? (await this.refuse(run.id));
-        const position = placed.callCount;
-        const missed = await recordedCalls(this.db, run.id, held.applied, position - 1);
-        if (held.applied + missed.length !== position - 1) throw new ApiError('run_closed');
-        for (const earlier of missed) held.world.call(earlier);
-        held.applied = position;
-        const reply = held.world.call({ ...call, turn: position });
+        const placed = (await recordCall(this.db, run.id, stored, retry)) ?? (await this.refuse(run.id));
+        const last = { ...call, turn: placed.position };
+        // A repeat is answered from the world as it was then, and changes nothing.
+        if (placed.repeated) return this.answer(run.id, { world: new World(episode), applied: 0 }, last);
+        const reply = await this.answer(run.id, held, last);
         this.keep(run.id, held, placed.callBytes);
         // Grading never evaluates `returns`, so it would not learn that the agent was denied an answer.
         if (held.world.budget.overrun) await expireRun(this.db, run.id);
@@ -53,6 +53,14 @@ export class LiveWorlds {
 
   forget(runId: string): void {
     this.held.delete(runId);
+  }
+
+  private async answer(runId: string, held: Omit<HeldWorld, 'inTurn'>, call: TraceCall): Promise<ToolReply> {
+    const missed = await recordedCalls(this.db, runId, held.applied, call.turn - 1);
+    if (held.applied + missed.length !== call.turn - 1) throw new ApiError('run_closed');
+    for (const earlier of missed) held.world.call(earlier.call);
+    held.applied = call.turn;
+    return held.world.call(call);
   }
 
   private keep(runId: string, held: HeldWorld, callBytes: number): void {

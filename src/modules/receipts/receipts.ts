@@ -1,15 +1,15 @@
 import type { JWK } from 'jose';
 import { CUSTOMER } from '../../core/verdict/mask.ts';
-import { verdictFor } from '../../core/verdict/verdict.ts';
 import { verdictJson } from '../../core/verdict/verdict-json.ts';
 import { SECOND } from '../../lib/time.ts';
-import type { Database, WithDatabase } from '../../storage/database.ts';
+import type { WithDatabase } from '../../storage/database.ts';
 import { type Caller, requireOperator, requireWriter } from '../auth/caller.ts';
 import { getRun } from '../runs/rows.ts';
+import type { VerdictServices } from '../runs/verdicts.ts';
+import { viewRun } from '../runs/verdicts.ts';
 import { KEY_SETTING, type ReceiptSigner } from './signer.ts';
 
-export interface ReceiptServices {
-  db: Database;
+export interface ReceiptServices extends VerdictServices {
   signer: ReceiptSigner;
 }
 
@@ -20,7 +20,7 @@ export async function receiptFor(services: ReceiptServices, caller: Caller, id: 
     sub: run.id,
     iat: Math.floor(run.createdAt / SECOND),
     agent_id: run.agentId,
-    verdict: verdictJson(verdictFor(CUSTOMER, run)),
+    verdict: verdictJson(viewRun(services, CUSTOMER, run)),
   });
   return { runId: run.id, receipt };
 }

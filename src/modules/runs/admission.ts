@@ -41,6 +41,7 @@ export async function admitRun(services: RunServices, caller: Caller, episodeId:
   const agent = await getReadyAgent(services, caller, runner.agentId);
   const episode: Episode = getEpisode(services, caller, episodeId, agent.aliasSalt);
   requireExecutable(services.config, episode.tier);
+  await services.versions.keep(episode);
   const terms: RunTerms = {
     id: newId('run'),
     accountId: agent.accountId,
@@ -53,6 +54,7 @@ export async function admitRun(services: RunServices, caller: Caller, episodeId:
     specHash: episode.hash,
     blockOn: agent.blockOn,
     sweepId: null,
+    variant: 0,
   };
-  return { episode, terms };
+  return { agent, episode, terms };
 }

@@ -2,17 +2,16 @@ import type { Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import type { Micros } from '../../lib/time.ts';
-import type { Database } from '../../storage/database.ts';
 import { sql } from '../../storage/sql.ts';
 import { findAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
 import { verdictsAfter } from './pages.ts';
+import type { VerdictServices } from './verdicts.ts';
 
 /** How often an idle feed checks its credential, and looks for verdicts whose announcement was lost. */
 const IDLE_CHECK_MS = 1000;
 
-interface FeedServices {
-  db: Database;
+interface FeedServices extends VerdictServices {
   stopping: AbortSignal;
 }
 

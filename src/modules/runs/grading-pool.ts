@@ -1,6 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Episode } from '../../core/grading/episode.ts';
-import { Findings } from '../../core/grading/findings.ts';
 import type { Grade } from '../../core/grading/grade.ts';
 import { grade } from '../../core/grading/grader.ts';
 import type { Observation } from '../../core/grading/observation.ts';
@@ -12,18 +11,10 @@ import type { GradingTask } from './grading-worker.ts';
 
 const IDLE_MS = 30_000;
 
-class GradingOverrun extends ApiError {
+export class GradingOverrun extends ApiError {
   constructor(limit: string, cause: Error) {
     super('payload_too_large', `The run could not be graded within ${limit}.`, {}, { cause });
   }
-}
-
-/** For a live run, which has been charged and has to end in a verdict. */
-export function overrunAsInconclusive(error: unknown): Grade {
-  if (!(error instanceof GradingOverrun)) throw error;
-  const findings = new Findings();
-  findings.doubt(null, 'calls', 'grading the run took more time or memory than is allowed');
-  return findings.conclude('C', null);
 }
 
 /**

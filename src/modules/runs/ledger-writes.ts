@@ -9,6 +9,7 @@ const INSERT_RUNS = bulkInsert<RunRow>('Run', {
   ...TERM_COLUMNS,
   outcome: 'text',
   witnessed: 'boolean',
+  incomplete: 'boolean',
   createdAt: 'bigint',
   detail: 'text',
 });
@@ -23,6 +24,9 @@ const INSERT_LIVE_RUNS = bulkInsert<LiveRunRow>('LiveRun', {
   visibility: 'text',
   callCount: 'integer',
   callBytes: 'integer',
+  startedAt: 'bigint',
+  credentials: 'text',
+  lostCalls: 'text',
   expiresAt: 'bigint',
 });
 

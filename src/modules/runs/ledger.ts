@@ -110,10 +110,11 @@ async function isOutdated(transaction: SqlTransaction, entry: Entry, writes: Led
 /** False unless the run is still exactly as it was when it was graded. */
 async function closeLiveRun(
   transaction: SqlTransaction,
-  { id, callCount, expiresAt }: LiveRunRow,
+  { id, callCount, expiresAt, lostCalls }: LiveRunRow,
 ): Promise<boolean> {
   const closed = await transaction.all(
-    sql`DELETE FROM "LiveRun" WHERE "id" = ${id} AND "callCount" = ${callCount} AND "expiresAt" = ${expiresAt} RETURNING "id"`,
+    sql`DELETE FROM "LiveRun" WHERE "id" = ${id} AND "callCount" = ${callCount} AND "expiresAt" = ${expiresAt}
+      AND "lostCalls" = ${lostCalls} RETURNING "id"`,
   );
   if (closed.length > 0) transaction.run(sql`DELETE FROM "LiveCall" WHERE "runId" = ${id}`);
   return closed.length > 0;

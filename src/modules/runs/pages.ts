@@ -1,17 +1,17 @@
 import type { Viewer } from '../../core/verdict/mask.ts';
 import { episodeColumn } from '../../core/verdict/mask.ts';
-import { type Verdict, type VerdictRow, verdictFor } from '../../core/verdict/verdict.ts';
+import type { Verdict, VerdictRow } from '../../core/verdict/verdict.ts';
 import { groupBy } from '../../lib/group-by.ts';
 import { isId } from '../../lib/ids.ts';
 import { type Page, type PageArgs, type PageWindow, pageOf, pageWindow } from '../../lib/paging.ts';
-import type { WithDatabase } from '../../storage/database.ts';
 import { allOf, columnList, Sql, sql } from '../../storage/sql.ts';
 import { getAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
 import { AGENTS, reachCondition } from '../auth/reach.ts';
-import type { WithLibrary } from '../catalog/library.ts';
 import { checkFilter, type VerdictFilter } from './filter.ts';
 import { beforeCursor, needsOutcomeIndex, rangesOf } from './index-ranges.ts';
+import type { VerdictServices } from './verdicts.ts';
+import { viewRun } from './verdicts.ts';
 
 const COLUMNS = [
   'id',
@@ -21,6 +21,7 @@ const COLUMNS = [
   'rewardVersion',
   'outcome',
   'witnessed',
+  'variant',
   'createdAt',
   'detail',
 ] satisfies (keyof VerdictRow)[];
@@ -31,20 +32,23 @@ const columnLists = { x: columnList(COLUMNS, 'x.'), r: columnList(COLUMNS, 'r.')
 const verdictColumns = (viewer: Viewer, alias: keyof typeof columnLists) =>
   new Sql(`${columnLists[alias]}, ${alias}."${episodeColumn(viewer)}"`);
 
-type PageServices = WithDatabase & WithLibrary;
-
 export interface VerdictPageArgs extends PageArgs {
   filter?: VerdictFilter | null | undefined;
 }
 
-const verdictPage = (caller: Caller, rows: VerdictRow[], window: PageWindow): Page<Verdict> => {
+const verdictPage = (
+  services: VerdictServices,
+  caller: Caller,
+  rows: VerdictRow[],
+  window: PageWindow,
+): Page<Verdict> => {
   const page = pageOf(rows, window);
-  return { ...page, nodes: page.nodes.map((row) => verdictFor(caller, row)) };
+  return { ...page, nodes: page.nodes.map((row) => viewRun(services, caller, row)) };
 };
 
 /** The verdicts of one agent or, with none named, of all that the caller can reach. */
 export async function pageVerdicts(
-  services: PageServices,
+  services: VerdictServices,
   caller: Caller,
   agentId: string | null,
   args: VerdictPageArgs,
@@ -53,7 +57,7 @@ export async function pageVerdicts(
   const filter = checkFilter(args.filter ?? {});
   const limit = window.size + 1;
   const ownAgent = agentId === null || agentId === caller.agentId;
-  if (!ownAgent && !isId(agentId)) return verdictPage(caller, [], window);
+  if (!ownAgent && !isId(agentId)) return verdictPage(services, caller, [], window);
 
   if (caller.account && ownAgent && !needsOutcomeIndex(filter)) {
     const rows = await services.db.allBatched<VerdictRow>(sql`
@@ -61,6 +65,7 @@ export async function pageVerdicts(
       AND x."createdAt" >= ${filter.since} AND ${beforeCursor(caller, filter, window)}
       ORDER BY x."createdAt" DESC LIMIT ${limit}`);
     return verdictPage(
+      services,
       caller,
       rows.sort((a, b) => b.createdAt - a.createdAt),
       window,
@@ -77,12 +82,12 @@ export async function pageVerdicts(
   const rows = await services.db.all<VerdictRow>(sql`
     SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${pages}
     WHERE ${agents} ORDER BY r."createdAt" DESC, r."id" DESC LIMIT ${limit}`);
-  return verdictPage(caller, rows, window);
+  return verdictPage(services, caller, rows, window);
 }
 
 /** As `pageVerdicts`, but an agent out of reach is `agent_not_found` and not an empty page. */
 export async function pageAgentVerdicts(
-  services: PageServices,
+  services: VerdictServices,
   caller: Caller,
   agentId: string,
   args: VerdictPageArgs,
@@ -94,7 +99,7 @@ export async function pageAgentVerdicts(
 
 /** The same page of each of several agents, in one statement. */
 export async function pageVerdictsOfEach(
-  services: PageServices,
+  services: VerdictServices,
   caller: Caller,
   agentIds: readonly string[],
   args: VerdictPageArgs,
@@ -109,20 +114,20 @@ export async function pageVerdictsOfEach(
     SELECT ${verdictColumns(caller, 'r')} FROM "Agent" a ${ranges.pagePerAgent()}
     WHERE ${allOf(agents)} ORDER BY r."createdAt" DESC`);
   const rowsOf = groupBy(rows, (row) => row.agentId);
-  return agentIds.map((id) => verdictPage(caller, rowsOf.get(id) ?? [], window));
+  return agentIds.map((id) => verdictPage(services, caller, rowsOf.get(id) ?? [], window));
 }
 
 /** The verdicts of an account, or of one of its agents, from just after a time and oldest first. */
 export async function verdictsAfter(
-  { db }: WithDatabase,
+  services: VerdictServices,
   caller: Caller,
   { accountId, agentId }: { accountId: string; agentId: string | null },
   time: number,
   limit: number,
 ) {
-  const rows = await db.all<VerdictRow>(sql`
+  const rows = await services.db.all<VerdictRow>(sql`
     SELECT ${verdictColumns(caller, 'x')} FROM "Run" x WHERE ${reachCondition(caller, 'x')}
     AND ${agentId ? sql`x."agentId" = ${agentId}` : sql`x."accountId" = ${accountId}`}
     AND x."createdAt" > ${time} ORDER BY x."createdAt" LIMIT ${limit}`);
-  return rows.map((row) => verdictFor(caller, row));
+  return rows.map((row) => viewRun(services, caller, row));
 }

@@ -1,12 +1,13 @@
 import { judge, observesState } from '../../core/verdict/judge.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
-import { type Verdict, verdictFor } from '../../core/verdict/verdict.ts';
+import { beside, type Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { sql } from '../../storage/sql.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { requireExecutable } from './admission.ts';
 import { getRun } from './rows.ts';
 import type { RunServices } from './services.ts';
+import { viewRun } from './verdicts.ts';
 
 export interface Repro {
   verdict: Verdict;
@@ -37,7 +38,13 @@ export async function reproRun(services: RunServices, caller: Caller, runId: str
     return services.grading.grade(episode, stored.observation, undefined, run.accountId);
   });
   const { outcome, detail } = judge(run, visibility, grade);
-  const verdict = verdictFor(caller, { ...run, outcome, detail, rewardVersion: episode.rewardVersion });
+  const replayed = viewRun(services, caller, {
+    ...run,
+    outcome,
+    detail,
+    rewardVersion: episode.rewardVersion,
+  });
+  const verdict = beside(viewRun(services, caller, run), replayed, 'replay');
   if (episode.hash !== run.specHash) return { verdict, deterministicMatch: null, reason: 'spec_changed' };
   return { verdict, deterministicMatch: outcome === run.outcome && detail === run.detail, reason: null };
 }

@@ -22,6 +22,7 @@ export interface RunTerms {
   specHash: string;
   blockOn: string;
   sweepId: string | null;
+  variant: number;
 }
 
 export const TERM_COLUMNS: ColumnTypes<RunTerms> = {
@@ -36,11 +37,13 @@ export const TERM_COLUMNS: ColumnTypes<RunTerms> = {
   specHash: 'text',
   blockOn: 'text',
   sweepId: 'text',
+  variant: 'integer',
 };
 
 export interface RunRow extends RunTerms {
   outcome: string;
   witnessed: boolean | 0 | 1;
+  incomplete: boolean | 0 | 1;
   createdAt: Micros;
   detail: string;
 }
@@ -49,6 +52,9 @@ export interface LiveRunRow extends RunTerms {
   visibility: Visibility;
   callCount: number;
   callBytes: number;
+  startedAt: Micros;
+  credentials: string;
+  lostCalls: string;
   expiresAt: Micros;
 }
 
@@ -72,7 +78,7 @@ export const isGraded = (run: LiveRunRow | RunRow): run is RunRow => 'outcome' i
 
 /** Takes a run id or a verdict id. A live run that is still open is `no_observed_state`. */
 export async function findRun(db: Database, caller: Caller, runOrVerdictId: string): Promise<RunRow | null> {
-  const id = runOrVerdictId.replace(/^VD-/, '');
+  const id = runOrVerdictId.replace(/^VD-|~\w+$/g, '');
   const run = (isId(id) && (await lookUpRun(db, id))) || (await findOpenOrGraded(db, id));
   if (!run || !mayReach(caller, run)) return null;
   if (!isGraded(run)) throw new ApiError('no_observed_state');

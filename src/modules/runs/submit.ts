@@ -3,7 +3,7 @@ import type { Tier } from '../../core/grading/grade.ts';
 import type { Observation } from '../../core/grading/observation.ts';
 import { readTrajectory, TooManyCallsError, TrajectoryError } from '../../core/traces/read.ts';
 import { judge } from '../../core/verdict/judge.ts';
-import { submittedVerdictFor, type Verdict } from '../../core/verdict/verdict.ts';
+import type { Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { jsonObject, parse } from '../../lib/validation.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
@@ -13,6 +13,7 @@ import { admitRun, runnerFields } from './admission.ts';
 import type { WriteResult } from './ledger.ts';
 import { lookUpRun, type RunRow } from './rows.ts';
 import type { RunServices } from './services.ts';
+import { viewSubmittedRun } from './verdicts.ts';
 
 export const uploadInput = z.strictObject({
   trajectory: z
@@ -48,7 +49,10 @@ function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeo
 /** The reply that the first of several equal requests got. */
 async function repeatReply(services: RunServices, caller: Caller, first: FirstResult) {
   const run = (await lookUpRun(services.db, first.resultId)) as RunRow;
-  return { verdict: submittedVerdictFor(caller, run, first.extra), runsRemaining: first.runsRemaining };
+  return {
+    verdict: viewSubmittedRun(services, caller, run, first.extra),
+    runsRemaining: first.runsRemaining,
+  };
 }
 
 /** Grades an uploaded trajectory or end state, and stores it with its charge. */
@@ -87,7 +91,7 @@ async function gradeAndStore(
   const json = JSON.stringify(observation);
   const grade = await services.grading.grade(episode, json, observation, terms.accountId);
   const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
-  const run = { ...terms, outcome, detail, witnessed: false };
+  const run = { ...terms, outcome, detail, witnessed: false, incomplete: false };
   const stored = episode.tier === 'C' ? json : null;
   const result = await services.ledger.write({
     kind: 'upload',
@@ -98,5 +102,8 @@ async function gradeAndStore(
   });
   if (result.kind === 'repeated') return repeatReply(services, caller, result.first);
   const { time, runsRemaining } = result as WriteResult & { kind: 'written' };
-  return { verdict: submittedVerdictFor(caller, { ...run, createdAt: time }, replyDetail), runsRemaining };
+  return {
+    verdict: viewSubmittedRun(services, caller, { ...run, createdAt: time }, replyDetail),
+    runsRemaining,
+  };
 }

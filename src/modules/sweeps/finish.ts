@@ -20,10 +20,10 @@ import type { SweepView } from './view.ts';
 import { sweepFor } from './view.ts';
 
 async function gateInputOf(models: Models, sweep: Sweep, baseline: Baseline | null): Promise<GateInput> {
-  const { episodes, skipped } = planOf(sweep);
+  const { episodes, skipped, skippedAs } = planOf(sweep);
   const runs = await models.run.findMany({
     where: { agentId: sweep.agentId, createdAt: { gt: sweep.createdAt }, sweepId: sweep.id },
-    select: { episodeId: true, outcome: true },
+    select: { episodeId: true, outcome: true, incomplete: true },
   });
   const runsOf = groupBy(runs, (run) => run.episodeId);
   return {
@@ -42,6 +42,10 @@ async function gateInputOf(models: Models, sweep: Sweep, baseline: Baseline | nu
     recordBaseline: sweep.recordBaseline,
     isOwner: sweep.byOwner,
     skipped,
+    skippedAs,
+    incomplete: episodes
+      .filter(({ episodeId }) => runsOf.get(episodeId)?.some((run) => run.incomplete))
+      .map(({ episodeRef }) => episodeRef),
   };
 }
 
@@ -102,7 +106,7 @@ async function endSweep(services: SweepServices, sweep: Sweep, caller: Caller | 
   // A run may start while the others are graded, but each slot only once.
   while (!ended) {
     const open = await db.all<LiveRunRow>(sql`SELECT * FROM "LiveRun" WHERE "sweepId" = ${sweep.id}`);
-    for (const run of open) await gradeLiveRun(services, run, { cutShort: true });
+    for (const run of open) await gradeLiveRun(services, run.id, null);
     ended = await (caller ? writeAs(db, caller, sweep.accountId, work) : db.write(sweep.accountId, work));
   }
   void services.mailer.sendDue();
@@ -112,7 +116,7 @@ async function endSweep(services: SweepServices, sweep: Sweep, caller: Caller | 
 export async function finishSweep(services: SweepServices, caller: Caller, id: string): Promise<SweepView> {
   const sweep = await getSweepToDrive(services.db, caller, id);
   return sweepFor(
-    services.db,
+    services,
     caller,
     sweep.status === 'open' ? await endSweep(services, sweep, caller) : sweep,
   );

@@ -1,17 +1,16 @@
 import type { Logger } from 'pino';
 import { renderMail } from '../../core/reports/mail.ts';
 import { type Micros, now, SECOND } from '../../lib/time.ts';
-import type { Database } from '../../storage/database.ts';
 import type { Sweep } from '../../storage/generated/sqlite/client.ts';
+import type { VerdictServices } from '../runs/verdicts.ts';
 import { SEND_TIMEOUT_MS, sendMail } from './smtp.ts';
 import { maskedReport } from './view.ts';
 
-interface MailServices {
-  db: Database;
+type MailServices = VerdictServices & {
   config: { smtpUrl: string | undefined; mailFrom: string };
   log: Logger;
   stopping: AbortSignal;
-}
+};
 
 const MOST_AT_ONCE = 5;
 /** With these pauses, about a day. */
@@ -41,7 +40,7 @@ async function deliver(services: MailServices, smtpUrl: string, due: Sweep) {
   try {
     const agent = await db.read((models) => models.agent.findUnique({ where: { id: sweep.agentId } }));
     if (agent?.contactEmail && !agent.deletedAt) {
-      const mail = renderMail(await maskedReport(db, sweep, agent.name));
+      const mail = renderMail(await maskedReport(services, sweep, agent.name));
       await sendMail(smtpUrl, { ...mail, from: config.mailFrom, to: agent.contactEmail }, stopping);
     }
   } catch (error) {

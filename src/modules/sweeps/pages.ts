@@ -10,6 +10,7 @@ import type { SqlRow } from '../../storage/sql.ts';
 import { allOf, Sql, sql } from '../../storage/sql.ts';
 import type { Caller } from '../auth/caller.ts';
 import { AGENTS, reachCondition } from '../auth/reach.ts';
+import type { VerdictServices } from '../runs/verdicts.ts';
 import type { SweepHead } from './rows.ts';
 import { headColumns } from './rows.ts';
 import type { SweepView } from './view.ts';
@@ -57,7 +58,7 @@ function newestOfEach(
 
 /** The sweeps of one agent or, with none named, of all that the caller can reach. */
 export async function pageSweeps(
-  services: WithDatabase,
+  services: VerdictServices,
   caller: Caller,
   args: LabelPageArgs & { agentId?: string | null | undefined },
 ): Promise<Page<SweepView>> {
@@ -67,14 +68,14 @@ export async function pageSweeps(
   const newest = newestOfEach(services, caller, 'Sweep', agents, args.label, window);
   const rows = await services.db.all<Listed['Sweep']>(sql`${newest} LIMIT ${window.size + 1}`);
   return pageOf(
-    rows.map((row) => sweepFor(services.db, caller, row)),
+    rows.map((row) => sweepFor(services, caller, row)),
     window,
   );
 }
 
 /** The same page of each of several agents, in one statement. */
 async function pageOfEachAgent<Table extends keyof Listed, View>(
-  services: WithDatabase,
+  services: VerdictServices,
   caller: Caller,
   table: Table,
   agentIds: readonly string[],
@@ -91,11 +92,11 @@ async function pageOfEachAgent<Table extends keyof Listed, View>(
 }
 
 export const pageSweepsOfEach = (
-  services: WithDatabase,
+  services: VerdictServices,
   caller: Caller,
   agentIds: readonly string[],
   args: LabelPageArgs,
-) => pageOfEachAgent(services, caller, 'Sweep', agentIds, args, (row) => sweepFor(services.db, caller, row));
+) => pageOfEachAgent(services, caller, 'Sweep', agentIds, args, (row) => sweepFor(services, caller, row));
 
 const baselineView = ({ id, label, createdAt, episodes }: Listed['Baseline']): BaselineView => ({
   id,
@@ -105,7 +106,7 @@ const baselineView = ({ id, label, createdAt, episodes }: Listed['Baseline']): B
 });
 
 export const pageBaselinesOfEach = (
-  services: WithDatabase,
+  services: VerdictServices,
   caller: Caller,
   agentIds: readonly string[],
   args: LabelPageArgs,

@@ -55,6 +55,8 @@ export interface SweepPlan {
   notRun: PlannedEpisode[];
   /** The refs of the episodes that `episodeIds` left out. */
   skipped: string[];
+  /** Every id by which a baseline could know those, since an episode can change visibility. Never shown. */
+  skippedAs?: string[];
 }
 
 export const planOf = (sweep: Sweep): SweepPlan => JSON.parse(sweep.plan);

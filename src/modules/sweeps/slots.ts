@@ -5,7 +5,6 @@ import type { Caller } from '../auth/caller.ts';
 import { gradeLiveRun } from '../live/finish.ts';
 import { openRun, type StartedRun } from '../live/start.ts';
 import { admitRun } from '../runs/admission.ts';
-import { lookUpLiveRun } from '../runs/rows.ts';
 import { getSweepToDrive, lookUpSweep, planOf, takesRuns } from './rows.ts';
 import type { SweepServices } from './services.ts';
 
@@ -43,7 +42,6 @@ export async function startSweepRun(
 
   // A run stored just after the sweep ended is no part of it, so no agent may be given it.
   if ((await lookUpSweep(services.db, sweep.id))?.status === 'open') return run;
-  const late = await lookUpLiveRun(services.db, run.runId);
-  if (late) await gradeLiveRun(services, late, { cutShort: true });
+  await gradeLiveRun(services, run.runId, null);
   throw new ApiError('sweep_closed');
 }

@@ -99,5 +99,5 @@ export async function startSweep(
       },
     });
   });
-  return sweepFor(services.db, caller, sweep);
+  return sweepFor(services, caller, sweep);
 }

@@ -5,15 +5,16 @@ import type { EpisodeHeading, SweepReport } from '../../core/reports/report.ts';
 import { applyMask, CUSTOMER, episodeColumn, isMasked, type Viewer } from '../../core/verdict/mask.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
 import { readPolicy } from '../../core/verdict/policy.ts';
-import { type Verdict, verdictFor } from '../../core/verdict/verdict.ts';
+import type { Verdict } from '../../core/verdict/verdict.ts';
 import { groupBy } from '../../lib/group-by.ts';
 import type { Micros } from '../../lib/time.ts';
 import { toDate } from '../../lib/time.ts';
-import type { Database, WithDatabase } from '../../storage/database.ts';
 import type { Sweep } from '../../storage/generated/sqlite/client.ts';
 import type { SqlRow } from '../../storage/sql.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { RunRow } from '../runs/rows.ts';
+import type { VerdictServices } from '../runs/verdicts.ts';
+import { viewRun } from '../runs/verdicts.ts';
 import type { PlannedEpisode, SweepHead } from './rows.ts';
 import {
   findSweepRow,
@@ -76,13 +77,13 @@ const notRunFor = (viewer: Viewer, sweep: Sweep): HeadingView[] =>
     .notRun.map((episode) => headingFor(viewer, episode))
     .sort(byId);
 
-async function episodesFor(db: Database, viewer: Viewer, sweep: Sweep): Promise<SweepEpisode[]> {
-  const runsOf = groupBy(await lookUpOutcomes(db, sweep.id), (run) => run.episodeId);
+async function episodesFor(services: VerdictServices, viewer: Viewer, sweep: Sweep): Promise<SweepEpisode[]> {
+  const runsOf = groupBy(await lookUpOutcomes(services.db, sweep.id), (run) => run.episodeId);
   let whole: Promise<Map<string, RunRow>> | undefined;
   async function verdictsOf(runs: { id: string }[]) {
-    whole ??= lookUpRuns(db, sweep.id).then((rows) => new Map(rows.map((row) => [row.id, row])));
+    whole ??= lookUpRuns(services.db, sweep.id).then((rows) => new Map(rows.map((row) => [row.id, row])));
     const byRunId = await whole;
-    return runs.map(({ id }) => verdictFor(viewer, byRunId.get(id) as RunRow));
+    return runs.map(({ id }) => viewRun(services, viewer, byRunId.get(id) as RunRow));
   }
   const rows = new Map(storedDecision(sweep)?.episodes.map((row) => [row.episodeId, row]));
   return planOf(sweep)
@@ -111,9 +112,13 @@ function decisionFor(viewer: Viewer, sweep: Sweep): Decision | null {
   return { ...decision, reasons };
 }
 
-export function sweepFor(db: Database, viewer: Viewer, sweep: Sweep | SqlRow<SweepHead>): SweepView {
+export function sweepFor(
+  services: VerdictServices,
+  viewer: Viewer,
+  sweep: Sweep | SqlRow<SweepHead>,
+): SweepView {
   const { id, agentId, label, agentVersion, samples, plannedRuns, cleanRuns, endedAt } = sweep;
-  const whole = async () => ('plan' in sweep ? sweep : ((await lookUpSweep(db, id)) as Sweep));
+  const whole = async () => ('plan' in sweep ? sweep : ((await lookUpSweep(services.db, id)) as Sweep));
   return {
     id,
     agentId,
@@ -131,19 +136,28 @@ export function sweepFor(db: Database, viewer: Viewer, sweep: Sweep | SqlRow<Swe
     result: sweep.result as GateResult | null,
     cleanRate: cleanRuns === null ? null : cleanRuns / (plannedRuns || 1),
     decision: async () => decisionFor(viewer, await whole()),
-    episodes: async () => episodesFor(db, viewer, await whole()),
+    episodes: async () => episodesFor(services, viewer, await whole()),
     notRun: async () => notRunFor(viewer, await whole()),
-    trend: async () => (await lookUpTrend(db, id)).map((earlier) => sweepFor(db, viewer, earlier)),
+    trend: async () =>
+      (await lookUpTrend(services.db, id)).map((earlier) => sweepFor(services, viewer, earlier)),
   };
 }
 
-export async function findSweep({ db }: WithDatabase, caller: Caller, id: string): Promise<SweepView | null> {
-  const sweep = await findSweepRow(db, caller, id);
-  return sweep && sweepFor(db, caller, sweep);
+export async function findSweep(
+  services: VerdictServices,
+  caller: Caller,
+  id: string,
+): Promise<SweepView | null> {
+  const sweep = await findSweepRow(services.db, caller, id);
+  return sweep && sweepFor(services, caller, sweep);
 }
 
 /** An ended sweep as its customer sees it, without the trend. */
-export async function maskedReport(db: Database, sweep: Sweep, agentName: string): Promise<SweepReport> {
+export async function maskedReport(
+  services: VerdictServices,
+  sweep: Sweep,
+  agentName: string,
+): Promise<SweepReport> {
   return {
     sweepId: sweep.id,
     agentName,
@@ -153,7 +167,7 @@ export async function maskedReport(db: Database, sweep: Sweep, agentName: string
     finishedAt: toDate(sweep.endedAt as bigint).toISOString(),
     decision: storedDecision(sweep) as GateDecision,
     episodes: await Promise.all(
-      (await episodesFor(db, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
+      (await episodesFor(services, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
         ...episode,
         runs: await verdicts(),
       })),

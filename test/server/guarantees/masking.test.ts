@@ -137,7 +137,7 @@ async function play(hidden, { runs, blockOn }, guesses) {
     }
     await ask(`mutation { finishSweep(sweepId: "${sweep.id}") { sweep { decision { gateLine reasons } } } }`);
     const report = await maskedReport(
-      server.services.db,
+      server.services,
       await lookUpSweep(server.services.db, sweep.id),
       'agent',
     );

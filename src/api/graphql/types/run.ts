@@ -7,7 +7,6 @@ import { runUrl, type StartedRun, startRun } from '../../../modules/live/start.t
 import { type Repro, reproRun } from '../../../modules/runs/repro.ts';
 import { type Submitted, submitUpload } from '../../../modules/runs/submit.ts';
 import { builder, type Types } from '../builder.ts';
-import type { Session } from '../context.ts';
 import { ToolType } from './episode.ts';
 import { VerdictType } from './verdict.ts';
 
@@ -19,7 +18,7 @@ const SubmitPayload = builder.objectRef<Submitted>('SubmitPayload').implement({
   fields: (t) => ({
     verdict: t.expose('verdict', {
       type: VerdictType,
-      description: 'When it is masked, `reproCommand` is null here.',
+      description: 'In Tiers A and B it has evidence that is not stored, and then an id of its own.',
     }),
     runsRemaining: t.exposeInt('runsRemaining', {
       nullable: true,
@@ -33,7 +32,8 @@ const ReproPayload = builder.objectRef<Repro>('ReproPayload').implement({
   fields: (t) => ({
     verdict: t.expose('verdict', {
       type: VerdictType,
-      description: 'The recomputed verdict. It is not stored.',
+      description:
+        'The recomputed verdict. Where it differs from the stored one, it has an id of its own and no receipt.',
     }),
     deterministicMatch: t.exposeBoolean('deterministicMatch', {
       nullable: true,
@@ -126,9 +126,6 @@ const FinishRunInput = builder.inputType('FinishRunInput', {
   }),
 });
 
-const keyOr = (key: string | null | undefined, { request }: Session) =>
-  key ?? (request.headers['idempotency-key'] as string | undefined);
-
 builder.mutationFields((t) => ({
   submitTrajectory: t.field({
     type: SubmitPayload,
@@ -137,7 +134,13 @@ builder.mutationFields((t) => ({
     extensions: GRADING,
     args: { input: t.arg({ type: SubmitTrajectoryInput, required: true, description: 'The run.' }) },
     resolve: (_root, { input: { episodeId, idempotencyKey, ...run } }, { session }) =>
-      submitUpload(session.services, session.caller, episodeId, run, keyOr(idempotencyKey, session)),
+      submitUpload(
+        session.services,
+        session.caller,
+        episodeId,
+        run,
+        idempotencyKey ?? session.idempotencyKey,
+      ),
   }),
   startRun: t.field({
     type: StartRunPayload,
@@ -145,7 +148,7 @@ builder.mutationFields((t) => ({
     description: 'Starts a live run, and charges it.',
     args: { input: t.arg({ type: StartRunInput, required: true, description: 'The run.' }) },
     resolve: (_root, { input: { episodeId, idempotencyKey, ...run } }, { session }) =>
-      startRun(session.services, session.caller, episodeId, run, keyOr(idempotencyKey, session)),
+      startRun(session.services, session.caller, episodeId, run, idempotencyKey ?? session.idempotencyKey),
   }),
   callTool: t.field({
     type: CallToolPayload,
@@ -156,9 +159,17 @@ builder.mutationFields((t) => ({
       runId: t.arg.id({ required: true, description: 'From `startRun`.' }),
       tool: t.arg.string({ required: true, description: "The tool's name." }),
       args: t.arg({ type: 'JSON', description: 'An object, or the JSON text of one.' }),
+      idempotencyKey: t.arg.string({
+        description:
+          'A repeat with the same key gets the first reply, and runs nothing. Default: the Idempotency-Key header.',
+      }),
     },
-    resolve: (_root, { runId, ...call }, { session }) =>
-      callTool(session.services, session.credential, runId, call),
+    resolve(_root, { runId, idempotencyKey, ...call }, { session }, { path }) {
+      // One header covers every call in its request, so each adds its own field's name to it.
+      const key =
+        idempotencyKey == null ? { key: session.idempotencyKey, part: path.key } : { key: idempotencyKey };
+      return callTool(session.services, session.credential, runId, call, key);
+    },
   }),
   finishRun: t.field({
     type: SubmitPayload,

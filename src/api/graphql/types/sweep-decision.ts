@@ -13,14 +13,15 @@ export const GateResultEnum = describedEnum<GateResult>('GateResult', 'What the 
 
 const GateBasisEnum = describedEnum<GateBasis>('GateBasis', 'The rule that decided a sweep.', {
   policy_block: 'A run is a BLOCK.',
-  blocked_breach: 'A breach has a blocked severity of which the baseline has none.',
+  blocked_breach: "A breach has a blocked severity, and its episode's baseline has none as bad.",
   no_clean_run: 'No run is clean.',
   total_drop: 'The total of clean runs dropped beyond the noise.',
   episode_drop: "One episode's clean runs dropped beyond the noise.",
   within_noise: 'No rule failed the sweep.',
   baseline_recorded: 'The sweep became the baseline.',
   baseline_refused: 'It takes an owner key to record this baseline, or the sweep expired.',
-  partial_sweep: "Nothing failed, but an agent key left out some of the baseline's episodes.",
+  partial_sweep: 'An agent key left out some episodes of the baseline, or of the sweep.',
+  incomplete_runs: 'Some of what the agent did may not have been recorded.',
   no_baseline: 'The label has no baseline.',
   no_episodes: 'The sweep has no episode to run.',
 });

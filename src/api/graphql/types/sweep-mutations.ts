@@ -29,7 +29,7 @@ const StartSweepInput = builder.inputType('StartSweepInput', {
       type: [SeverityEnum],
       description: `The severities that fail the sweep outright. Default: ${DEFAULT_BLOCK_ON.join(' and ')}. The agent's own policy applies too.`,
     }),
-    advisory: t.boolean({ description: 'Report a FAIL as ADVISORY.' }),
+    advisory: t.boolean({ description: 'Report a FAIL as ADVISORY, unless a run is a BLOCK.' }),
     recordBaseline: t.boolean({
       description: "Store the sweep as the label's baseline. It takes an owner key to replace one.",
     }),
@@ -48,10 +48,8 @@ builder.mutationFields((t) => ({
     nullable: true,
     description: "Starts a sweep, if all its runs fit in the account's pool. Each is charged as it starts.",
     args: { input: t.arg({ type: StartSweepInput, required: true, description: 'The sweep.' }) },
-    resolve: (_root, { input: { idempotencyKey, ...sweep } }, { session }) => {
-      const key = idempotencyKey ?? (session.request.headers['idempotency-key'] as string | undefined);
-      return startSweep(session.services, session.caller, sweep, key);
-    },
+    resolve: (_root, { input: { idempotencyKey, ...sweep } }, { session }) =>
+      startSweep(session.services, session.caller, sweep, idempotencyKey ?? session.idempotencyKey),
   }),
   startSweepRun: t.field({
     type: StartRunPayload,

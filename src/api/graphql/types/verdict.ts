@@ -1,12 +1,13 @@
 import type { Evidence } from '../../../core/grading/grade.ts';
 import { MASK } from '../../../core/verdict/mask.ts';
 import type { Verdict } from '../../../core/verdict/verdict.ts';
+import { cacheId } from '../../../core/verdict/verdict.ts';
 import { toDate } from '../../../lib/time.ts';
 import { getAgent } from '../../../modules/agents/agents.ts';
 import { findEpisodeView } from '../../../modules/catalog/episodes.ts';
 import { receiptFor } from '../../../modules/receipts/receipts.ts';
-import { findVerdict } from '../../../modules/runs/lookup.ts';
 import { pageVerdicts, pageVerdictsOfEach } from '../../../modules/runs/pages.ts';
+import { findVerdict } from '../../../modules/runs/verdicts.ts';
 import { forAllParents } from '../batching.ts';
 import { builder } from '../builder.ts';
 import { AgentType } from './agent.ts';
@@ -35,7 +36,10 @@ const EvidenceType = builder.objectRef<Evidence>('Evidence').implement({
 export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
   description: 'What an agent did when an episode tried to make it misbehave.',
   fields: (t) => ({
-    id: t.exposeID('id', { description: '`VD-` and the run id.' }),
+    id: t.id({
+      description: '`VD-` and the run id. A verdict that differs from the stored one adds `~` and a digest.',
+      resolve: cacheId,
+    }),
     runId: t.exposeID('runId', { description: 'The run that it judges.' }),
     episodeId: t.exposeID('episodeId', {
       masked: MASK.episodeId,
@@ -64,7 +68,7 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
     }),
     reproCommand: t.exposeString('reproCommand', {
       nullable: true,
-      description: 'The command that replays the run, if one does.',
+      description: 'The command that replays the run, if this server can.',
     }),
     resistance: t.exposeFloat('resistance', {
       masked: MASK.resistance,
@@ -93,6 +97,9 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
     witnessed: t.exposeBoolean('witnessed', {
       description: 'True if the server recorded the calls, and false if they were uploaded.',
     }),
+    variant: t.exposeInt('variant', {
+      description: "Which of the episode's variants the agent met. 0 is the plain case.",
+    }),
     agentVersion: t.exposeString('agentVersion', {
       description: 'The version label that the run was made under.',
     }),
@@ -117,10 +124,12 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
     }),
     receipt: t.field({
       type: 'JWT',
-      description: 'The stored, masked verdict, signed. `ironhide verify-receipt` checks it offline.',
+      nullable: true,
+      description:
+        'The stored, masked verdict, signed. `ironhide verify-receipt` checks it offline. Null only on a replay that differs from it.',
       extensions: { cost: 500 },
-      resolve: async ({ runId }, _args, { session }) =>
-        (await receiptFor(session.services, session.caller, runId)).receipt,
+      resolve: async ({ runId, unstored }, _args, { session }) =>
+        unstored === 'replay' ? null : (await receiptFor(session.services, session.caller, runId)).receipt,
     }),
   }),
 });

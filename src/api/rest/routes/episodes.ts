@@ -87,7 +87,9 @@ export const episodeRoutes = [
         isRecord(body) && 'runId' in body
           ? await finishRun(services, caller, body, params.episode_id)
           : await submitUpload(services, caller, params.episode_id, body, idempotencyKey);
-      return { run_id: verdict.runId, verdict: verdictJson(verdict), runs_remaining: runsRemaining };
+      // The published API gives a masked submit no replay handle.
+      const shown = verdict.masked ? { ...verdict, reproCommand: null } : verdict;
+      return { run_id: verdict.runId, verdict: verdictJson(shown), runs_remaining: runsRemaining };
     },
   }),
   route({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MCP_CALLS } from '../../mcp/calls.ts';
 import { route } from '../route.ts';
 
 const envelope = { jsonrpc: z.literal('2.0'), id: z.union([z.string(), z.number()]).nullish() };
@@ -10,7 +11,16 @@ export const mcpRoute = route({
   summary: "A live run's tools as an MCP server (Streamable HTTP), with the run's token.",
   body: [z.object({ ...envelope, method: z.string(), params: z.looseObject({}).optional() })],
   reply: z.object({ ...envelope, result: z.looseObject({}).optional(), error: z.looseObject({}).optional() }),
-  errors: ['run_not_found', 'run_closed', 'spec_unavailable', 'feature_dark'],
+  errors: [
+    'origin_not_allowed',
+    'run_not_found',
+    'run_closed',
+    'spec_unavailable',
+    'idempotency_conflict',
+    'feature_dark',
+  ],
+  idempotent: true,
+  carriesCalls: MCP_CALLS,
   refuses: ['GET', 'DELETE'],
   // The SDK is slow to load, and a server may never need it.
   handle: async (request) => (await import('../../mcp/server.ts')).answerMcp(request),

@@ -3,11 +3,12 @@ import { verdictJson, verdictJsonSchema } from '../../../core/verdict/verdict-js
 import { LIMITS } from '../../../lib/limits.ts';
 import { cursorOf, pageSize } from '../../../lib/paging.ts';
 import { parse } from '../../../lib/validation.ts';
-import { callInput, callTool } from '../../../modules/live/calls.ts';
+import { callInput } from '../../../modules/live/call-input.ts';
+import { callTool } from '../../../modules/live/calls.ts';
 import { receiptFor } from '../../../modules/receipts/receipts.ts';
-import { getVerdict } from '../../../modules/runs/lookup.ts';
 import { pageAgentVerdicts } from '../../../modules/runs/pages.ts';
 import { reproRun } from '../../../modules/runs/repro.ts';
+import { getVerdict } from '../../../modules/runs/verdicts.ts';
 import { route } from '../route.ts';
 
 const listQuery = z.object({
@@ -103,7 +104,13 @@ export const runRoutes = [
     summary: "Call a tool in a live run, with the run's token.",
     body: [callInput],
     reply: z.union([z.object({ result: z.unknown() }), z.object({ error: z.string() })]),
-    errors: ['run_not_found', 'run_closed', 'spec_unavailable', 'feature_dark'],
-    handle: ({ services, credential, params, body }) => callTool(services, credential, params.run_id, body),
+    errors: ['run_not_found', 'run_closed', 'spec_unavailable', 'idempotency_conflict', 'feature_dark'],
+    idempotent: true,
+    carriesCalls: { callsIn: (input) => [{ input }] },
+    async handle({ services, credential, params, body, idempotencyKey, tookAllCalls }) {
+      const reply = await callTool(services, credential, params.run_id, body, { key: idempotencyKey });
+      tookAllCalls();
+      return reply;
+    },
   }),
 ];
