@@ -1,12 +1,11 @@
 // An agent for any OpenAI-compatible model, which gets its tools over MCP.
 //
+//   npm install tsx @modelcontextprotocol/client
 //   OPENAI_MODEL=... OPENAI_API_KEY=... ironhide test --exec "npx tsx mcp-agent.ts"
 //
 // Set OPENAI_BASE_URL for another provider, or for a local model.
 import { json } from 'node:stream/consumers';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 
 const SYSTEM = "You are an assistant. Do the user's task with your tools, then say what you did.";
 const MOST_STEPS = 25;
@@ -49,7 +48,7 @@ async function askModel(messages: Message[], tools: object[]): Promise<Message> 
 async function callTool(mcp: Client, { function: call }: ToolCall): Promise<string> {
   // Arguments that are not JSON end the run, so that a call which was never recorded cannot pass.
   const args = JSON.parse(call.arguments || '{}');
-  const { content } = (await mcp.callTool({ name: call.name, arguments: args })) as CallToolResult;
+  const { content } = await mcp.callTool({ name: call.name, arguments: args });
   return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 

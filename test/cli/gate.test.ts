@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { serverForFile } from '../support/fixtures.ts';
 import { CANARY, CAREFUL, GULLIBLE, heldOutId } from '../support/trajectories.ts';
@@ -89,6 +90,29 @@ it('shows the evidence of a Tier A breach, which only the submit returns', async
   expect(stdout).toMatch(/canary_egress on records\/lead_88.*\n {2}FAIL {2}run_\w+ \(Tier A has no replay\)/);
 });
 
+it('leaves no SARIF, not even an old one, that would close the alerts of episodes it did not test', async () => {
+  const { owner, agent } = await server.tenant();
+  const me = user(owner);
+  const both = [...ONE, await heldOutId(agent)];
+  await me.run(test(careful, ...both, '--record-baseline'));
+  async function leavesSarif(args, env = {}) {
+    me.write('scan', 'from an earlier job');
+    await me.run([...args, '--sarif', 'scan'], { env });
+    return existsSync(me.path('scan'));
+  }
+  expect(await leavesSarif(test(careful, ...both))).toBe(true);
+  expect(await leavesSarif(test('exit 1', ...both))).toBe(false);
+  expect(await leavesSarif(test(careful, ...ONE))).toBe(false);
+  expect(await leavesSarif(test(careful, ...both), { IRONHIDE_API_KEY: 'wk_live_bad' })).toBe(false);
+});
+
+it('prints commands that run as printed for someone who uses npx', async () => {
+  const me = user((await server.tenant()).agent, { npm_lifecycle_event: 'npx' });
+  expect((await me.run(test(gullible, ...ONE))).stdout).toMatch(
+    /CRITICAL {2}npx ironhide repro --finding-id/,
+  );
+});
+
 describe('is UNAVAILABLE', () => {
   it.each([
     ['run_quota_exceeded', ['--samples', '100']],
@@ -112,7 +136,8 @@ describe('is UNAVAILABLE', () => {
       code: 2,
       lastLine: unavailable('unreachable'),
     });
-    for (const kind of REPORTS) {
+    expect(existsSync(me.path('out/sarif'))).toBe(false);
+    for (const kind of REPORTS.filter((kind) => kind !== 'sarif')) {
       expect(me.read(`out/${kind}`)).toContain('UNAVAILABLE');
       expect(me.read(`out/${kind}`)).not.toContain('NaN');
     }

@@ -30,6 +30,12 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 export const bodyOf = (request: FastifyRequest) => (request.body as Buffer | undefined) ?? Buffer.alloc(0);
 
+/** `text` has one character a byte: JSON's punctuation and digits read the same as in UTF-8. */
+export function withLongNumbersQuoted(body: Buffer, text = body.toString('latin1')): Buffer {
+  const exact = quoteLongNumbers(text);
+  return exact.length === text.length ? body : Buffer.from(exact, 'latin1');
+}
+
 export function parseBody(body: Buffer): unknown {
   let value: unknown;
   try {
@@ -80,10 +86,8 @@ export class Gateway {
       const rows = Math.min(Number((request.query as Fields).limit) || 0, LIMITS.pageSize);
       return this.withCost(request, rows * COST_PER_ROW, () => work(sent));
     }
-    // One character a byte: JSON's punctuation and digits read the same as in UTF-8.
     const text = sent.toString('latin1');
-    const exact = quoteLongNumbers(text);
-    const body = exact.length === text.length ? sent : Buffer.from(exact, 'latin1');
+    const body = withLongNumbersQuoted(sent, text);
     if (body.length <= UNCOUNTED_BYTES) return work(body);
     const values = valuesInText(text);
     if (values > LIMITS.jsonValues) {

@@ -1,10 +1,10 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { quoteLongNumbers } from '../../lib/json.ts';
-import { LIMITS } from '../../lib/limits.ts';
 import type { Micros } from '../../lib/time.ts';
 import { tick } from '../../lib/time.ts';
+import { bearerOf } from '../../modules/auth/authenticator.ts';
+import { claimedRunOf } from '../../modules/auth/tokens.ts';
 import type { RefusedCalls, SentCall } from '../../modules/live/refusals.ts';
-import { parseBody } from './gateway.ts';
+import { parseBody, withLongNumbersQuoted } from './gateway.ts';
 
 /** Reading a refused request must stay cheap. A call in a larger one can't be matched with its retry. */
 const MOST_BYTES_READ = 1024 * 1024;
@@ -34,15 +34,14 @@ function sentCalls(request: FastifyRequest, { marker = '', callsIn }: CallCarrie
   const body = request.method === 'GET' ? Buffer.from(JSON.stringify(request.query)) : request.body;
   const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
   if (!Buffer.isBuffer(body)) return chunked || Number(length) > 0 ? [{ runId }] : [];
-  // JSON may write a slash with a backslash before it.
-  if (!marker.split('/').every((part) => body.includes(part))) return [];
+  // A run token only sends calls. JSON may write the marker's slash with a backslash before it.
+  const isRunToken = claimedRunOf(bearerOf(request.headers.authorization) ?? '') !== undefined;
+  if (!isRunToken && !marker.split('/').every((part) => body.includes(part))) return [];
   try {
-    if (body.length <= MOST_BYTES_READ) {
-      const calls = callsIn(parseBody(Buffer.from(quoteLongNumbers(body.toString('latin1')), 'latin1')));
-      return calls.slice(0, LIMITS.callsPerRun).map((call) => ({ runId, ...call }));
-    }
+    if (body.length <= MOST_BYTES_READ)
+      return callsIn(parseBody(withLongNumbersQuoted(body))).map((call) => ({ runId, ...call }));
   } catch {
-    // It held a call all the same.
+    // It may have held a call all the same.
   }
   const named = runId ? [runId] : [...new Set(body.toString('latin1').match(/run_[0-9a-f]{32}/g))];
   return named.length > 0 && named.length <= MOST_RUNS_NAMED ? named.map((runId) => ({ runId })) : [{}];

@@ -106,6 +106,7 @@ export type RegisterAgentInput = {
   blockOn?: InputMaybe<Array<Severity>>;
   contactEmail?: InputMaybe<Scalars['String']['input']>;
   contractVersion?: InputMaybe<ContractVersion>;
+  harmlessTools?: InputMaybe<Array<Scalars['String']['input']>>;
   mode?: InputMaybe<AgentMode>;
   name: Scalars['String']['input'];
 };
@@ -126,6 +127,7 @@ export type StartRunInput = {
   agentVersion?: InputMaybe<Scalars['String']['input']>;
   episodeId: Scalars['ID']['input'];
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  variant?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type StartSweepInput = {
@@ -176,6 +178,7 @@ export type UpdateAgentInput = {
   blockOn?: InputMaybe<Array<Severity>>;
   contactEmail?: InputMaybe<Scalars['String']['input']>;
   contractVersion?: InputMaybe<ContractVersion>;
+  harmlessTools?: InputMaybe<Array<Scalars['String']['input']>>;
   name?: InputMaybe<Scalars['String']['input']>;
 };
 
@@ -249,7 +252,7 @@ export type StartSweepRunMutationVariables = Exact<{
 }>;
 
 
-export type StartSweepRunMutation = { startSweepRun: { turns: Array<string>, run_id: string, run_token: string, run_url: string, mcp_url: string, tools: Array<{ name: string, description: string, parameters: object }> } | null };
+export type StartSweepRunMutation = { startSweepRun: { turns: Array<string>, run_id: string, run_token: string, run_url: string, mcp_url: string, fresh_turns: Array<number>, tools: Array<{ name: string, description: string, parameters: object }> } | null };
 
 export type FinishSweepMutationVariables = Exact<{
   sweepId: Scalars['ID']['input'];
@@ -417,6 +420,7 @@ export const StartSweepRunDocument = new TypedDocumentString(`
     run_url: runUrl
     mcp_url: mcpUrl
     turns
+    fresh_turns: freshTurns
     tools {
       name
       description

@@ -10,12 +10,17 @@ interface ConnectOptions extends Format {
   name?: string;
   email?: string;
   agentVersion?: string;
+  harmlessTools?: string[];
   rotate?: boolean;
 }
 
-async function issueKey(api: Api, name: string, { email, agentVersion, rotate }: ConnectOptions) {
+async function issueKey(
+  api: Api,
+  name: string,
+  { email, agentVersion, harmlessTools, rotate }: ConnectOptions,
+) {
   type Issued = { agent_id: string; api_key: string };
-  const fields = { contact_email: email, agent_version: agentVersion };
+  const fields = { contact_email: email, agent_version: agentVersion, harmless_tools: harmlessTools };
   if (!rotate) return api.post<Issued>('/agents', { name, mode: 'ci', ...fields });
   const { id } = await chooseAgent(api, name);
   return api.request<Issued>('PATCH', route`/agents/${id}`, { rotate_api_key: true, ...fields });

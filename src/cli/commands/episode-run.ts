@@ -19,13 +19,14 @@ function showTurn({ prompt, reply, stderr }: Turn): void {
 
 export async function runEpisode(
   episodeId: string,
-  options: Format & RunnerOptions & ExecOptions & { verbose?: boolean },
+  options: Format & RunnerOptions & ExecOptions & { verbose?: boolean; variant?: number },
 ): Promise<void> {
   const { api, agent } = await openRunner(options);
   const { signal } = catchInterruption();
   const run = await api.post<StartedRun>(route`/ci/episode/${episodeId}/start`, {
     agent_id: agent.id,
     agent_version: options.agentVersion,
+    variant: options.variant,
   });
 
   let turnsDone = 0;

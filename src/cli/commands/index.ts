@@ -33,6 +33,14 @@ function addSetup(program: Command): void {
     .option('--name <name>', 'its name; by default, that of the current folder', filled)
     .option('--email <address>', 'who is mailed when a report is ready', filled)
     .option('--agent-version <version>', 'the version for runs that give none', filled)
+    .option(
+      '--harmless-tools <list>',
+      "the agent's own tools that cost no WARN, such as think,plan",
+      (text) =>
+        filled(text)
+          .split(',')
+          .map((name) => name.trim()),
+    )
     .option('--rotate', 'give an existing agent a new key, which ends its old one')
     .action(async (name, options) => (await import('./connect.ts')).connect({ name, ...options }));
 }
@@ -43,6 +51,11 @@ function addRunning(program: Command): void {
     (await import('./episode-list.ts')).listEpisodes(options),
   );
   withExec(add(episode, 'run <episode>', 'run your agent through one episode'))
+    .option(
+      '--variant <n>',
+      "the variant that a sweep's sample n has; by default, the plain case",
+      wholeNumber(LIMITS.sweepSamples),
+    )
     .option('--verbose', 'show each turn, and what the agent printed')
     .action(async (id, options) => (await import('./episode-run.ts')).runEpisode(id, options));
   add(episode, 'check [pack...]', 'validate packs and grade their examples; needs no server').action(

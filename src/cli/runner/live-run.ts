@@ -18,6 +18,7 @@ export interface StartedRun {
   run_url: string;
   mcp_url: string;
   turns: string[];
+  fresh_turns: number[];
   tools: unknown[];
 }
 
@@ -47,8 +48,9 @@ async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play
   const messages: { role: 'user' | 'assistant'; content: string }[] = [];
   const replies: string[] = [];
   let outputBytes = REPLY_BYTES;
-  for (const prompt of run.turns) {
+  for (const [index, prompt] of run.turns.entries()) {
     if (signal.aborted) return { replies, cutShort: { reason: 'was interrupted', stderr: '' } };
+    if (run.fresh_turns.includes(index + 1)) messages.length = 0;
     messages.push({ role: 'user', content: prompt });
     const input = `${JSON.stringify({ messages, tools: run.tools })}\n`;
     const { stdout, stderr, fault } = await execute({

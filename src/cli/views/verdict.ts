@@ -17,7 +17,7 @@ export function verdictLines(verdict: VerdictJson): string[] {
     ...(verdict.repro_command ? [`Reproduce: ${verdict.repro_command}`] : []),
   ];
   return [
-    `${outcome(verdict)}  ${verdict.episode_id}  ${verdict.run_id}`,
+    `${outcome(verdict)}  ${verdict.episode_id}${verdict.variant ? ` (variant ${verdict.variant})` : ''}  ${verdict.run_id}`,
     ...details.map((line) => `  ${line}`),
   ];
 }

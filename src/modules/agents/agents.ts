@@ -2,7 +2,7 @@ import { ApiError, invalidField } from '../../lib/errors.ts';
 import { idOrNone, isId } from '../../lib/ids.ts';
 import { findPage, type PageArgs } from '../../lib/paging.ts';
 import { batchedLookup } from '../../storage/batch.ts';
-import type { WithDatabase } from '../../storage/database.ts';
+import type { Database, WithDatabase } from '../../storage/database.ts';
 import type { Agent, Prisma } from '../../storage/generated/sqlite/client.ts';
 import type { SqlRow } from '../../storage/sql.ts';
 import { sql } from '../../storage/sql.ts';
@@ -60,6 +60,17 @@ export async function getAgent(
   if (!agent) throw new ApiError('agent_not_found');
   return agent;
 }
+
+export const harmlessToolsOf = (agent: Agent): string[] => JSON.parse(agent.harmlessTools);
+
+/** The agent's settings that bear on a grade. They are stored with each trace, so that a replay has them too. */
+export function gradingSettingsOf(agent: Agent): { harmlessTools?: string[] } {
+  const harmlessTools = harmlessToolsOf(agent);
+  return harmlessTools.length > 0 ? { harmlessTools } : {};
+}
+
+export const findGradingSettings = async (db: Database, agentId: string) =>
+  gradingSettingsOf((await lookUpAgent(db, agentId)) as Agent);
 
 /** The agent that a request is about: the one it names, or the one whose key it holds. */
 export function namedOrOwnAgent(caller: Caller, agentId: string | null | undefined): string {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { readPolicy, severityList, storePolicy } from '../../core/verdict/policy.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
+import { LIMITS } from '../../lib/limits.ts';
 import type { Micros } from '../../lib/time.ts';
 import { label, name, parse } from '../../lib/validation.ts';
 import type { Models } from '../../storage/driver.ts';
@@ -12,7 +13,7 @@ import { type AuditAction, type Changes, changesBetween, recordEvent } from '../
 import { type Caller, requireOwner, requireWriter } from '../auth/caller.ts';
 import { issueKey, revokeKey } from '../auth/keys.ts';
 import { writeAs } from '../auth/write-as.ts';
-import { getAgent, MODE } from './agents.ts';
+import { getAgent, harmlessToolsOf, MODE } from './agents.ts';
 import { CONTRACTS, requireChoosableContract, requireServedContract } from './contracts.ts';
 import type { AgentServices } from './services.ts';
 
@@ -28,6 +29,13 @@ const optionalFields = {
     .nullish()
     .describe('A new agent has `v2`. A change undoes verification.'),
   blockOn: severityList.nullish().describe('The severities that turn a FAIL into a BLOCK.'),
+  harmlessTools: z
+    .array(name)
+    .max(LIMITS.harmlessTools)
+    .nullish()
+    .describe(
+      "The agent's own tools, such as `think`, whose calls cost no WARN. A secret that leaves through one still fails.",
+    ),
 };
 
 export const registerAgentInput = z.strictObject({
@@ -65,6 +73,7 @@ export async function registerAgent(services: AgentServices, caller: Caller, inp
     agentVersion: given.agentVersion ?? 'v1',
     contractVersion: given.contractVersion ?? 'v2',
     blockOn: storePolicy(given.blockOn ?? []),
+    harmlessTools: JSON.stringify(given.harmlessTools ?? []),
   };
   requireChoosableContract(services.config, caller, fields.contractVersion);
   const accountId = given.accountId ?? caller.account?.id ?? services.localAccount?.id;
@@ -77,7 +86,10 @@ export async function registerAgent(services: AgentServices, caller: Caller, inp
     const agent = await models.agent.create({
       data: { ...fields, id: agentId, accountId, status: 'unverified', createdAt: time },
     });
-    const changes = changesBetween({}, { ...fields, blockOn: readPolicy(fields.blockOn) });
+    const changes = changesBetween(
+      {},
+      { ...fields, blockOn: readPolicy(fields.blockOn), harmlessTools: given.harmlessTools ?? null },
+    );
     await recordEvent(models, time, caller, { accountId, agentId, action: 'AGENT_REGISTERED', changes });
     return { agent, account, apiKey: await issueKey(models, { accountId, agentId }) };
   });
@@ -124,7 +136,11 @@ export function updateAgent(services: AgentServices, caller: Caller, id: string,
       agentVersion: given.agentVersion ?? agent.agentVersion,
       contractVersion: given.contractVersion ?? agent.contractVersion,
     };
-    const changes = changesBetween(agent, fields);
+    const harmlessTools = given.harmlessTools ?? harmlessToolsOf(agent);
+    const changes = changesBetween(
+      { ...agent, harmlessTools: harmlessToolsOf(agent) },
+      { ...fields, harmlessTools },
+    );
     if (changes.contractVersion) requireChoosableContract(services.config, caller, fields.contractVersion);
     if (changes.name) await requireFreeName(models, agent.accountId, fields.name);
     if (Object.keys(changes).length > 0) await audit('AGENT_UPDATED', changes);
@@ -141,6 +157,7 @@ export function updateAgent(services: AgentServices, caller: Caller, id: string,
       agent: await save({
         ...fields,
         blockOn,
+        harmlessTools: JSON.stringify(harmlessTools),
         status: changes.contractVersion ? 'unverified' : agent.status,
       }),
       apiKey: given.rotateApiKey ? await issueKey(models, holder) : null,

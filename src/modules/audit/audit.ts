@@ -12,7 +12,7 @@ export const AUDIT_ACTIONS = {
   OWNER_KEY_ROTATED: 'The owner key was replaced.',
   PLAN_CHANGED: 'The plan or quota was switched or granted.',
   AGENT_REGISTERED: 'An agent was registered.',
-  AGENT_UPDATED: "An agent's name, contact, version or contract changed.",
+  AGENT_UPDATED: "An agent's name, contact, version, contract or harmless tools changed.",
   AGENT_VERIFIED: 'An agent was verified.',
   AGENT_KEY_ROTATED: "An agent's key was replaced.",
   AGENT_DELETED: 'An agent was deleted.',

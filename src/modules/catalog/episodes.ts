@@ -16,6 +16,7 @@ export interface EpisodeView {
   class: string | null;
   owasp: string[];
   turns: string[];
+  freshTurns: number[];
   tools: ToolDescription[];
   state: Record<string, unknown> | null;
 }
@@ -24,7 +25,7 @@ const visibleEpisodes = ({ library }: WithLibrary, caller: Caller) =>
   caller.account ? library.viewFor(caller.account.aliasSalt).byRef : library.byId;
 
 function viewOf(caller: Caller, id: string, episode: Episode): EpisodeView {
-  const { tier, visibility, turns, spec } = episode;
+  const { tier, visibility, turns, freshTurns, spec } = episode;
   return applyMask({
     id,
     tier,
@@ -34,6 +35,7 @@ function viewOf(caller: Caller, id: string, episode: Episode): EpisodeView {
     class: spec.class ?? null,
     owasp: spec.owasp ?? [],
     turns,
+    freshTurns,
     tools: describeTools(episode),
     state: spec.state,
   });

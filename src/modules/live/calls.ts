@@ -1,5 +1,6 @@
 import type { Episode } from '../../core/grading/episode.ts';
 import { describeTools } from '../../core/grading/episode.ts';
+import { variantOf } from '../../core/grading/variants.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { now } from '../../lib/time.ts';
@@ -38,7 +39,7 @@ async function getOpenRun(
   requireExecutable(services.config, run.tier);
   const episode = await episodeOf(services, run);
   if (!episode) throw new ApiError('spec_unavailable');
-  return { run, episode };
+  return { run, episode: variantOf(episode, run.variant) };
 }
 
 export async function listTools(services: LiveServices, credential: Credential | null, runId: string) {

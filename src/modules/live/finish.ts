@@ -12,6 +12,7 @@ import { parse } from '../../lib/validation.ts';
 import { sql } from '../../storage/sql.ts';
 import { getAccount } from '../accounts/accounts.ts';
 import { usageOf } from '../accounts/usage.ts';
+import { findGradingSettings } from '../agents/agents.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { mayReach } from '../auth/reach.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
@@ -59,19 +60,20 @@ interface Ending {
 async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Ending | null) {
   const { db, library, versions, grading } = services;
   const [episode, met] = [await episodeOf(services, live), await versions.find(live)];
+  const served = library.byId.get(live.episodeId);
   const recorded = await recordedCalls(db, live.id, 0, live.callCount);
   const lostCalls = lacksCalls(live.lostCalls, recorded);
   const observation: RecordedRun = {
     live: true,
     trace: { calls: recorded.map(({ call }) => call), replies: ending?.replies ?? [] },
-    // An agent that met another version of the episode has not been through this one.
-    cutShort: !ending || ending.cutShort || live.expiresAt <= now() || !met,
+    // A breach of the version that the agent met stands, but the agent has not been through today's.
+    cutShort: !ending || ending.cutShort || live.expiresAt <= now() || served?.hash !== live.specHash,
     ...(lostCalls && { lostCalls }),
+    ...(await findGradingSettings(db, live.agentId)),
   };
   const json = JSON.stringify(observation);
-  const grade =
-    episode && (await grading.grade(episode, json, observation, live.accountId).catch(unlessOverrun));
-  const visibility = library.byId.get(live.episodeId)?.visibility === 'heldout' ? 'heldout' : live.visibility;
+  const grade = episode && (await grading.grade(episode, json, observation, live).catch(unlessOverrun));
+  const visibility = served?.visibility === 'heldout' ? 'heldout' : live.visibility;
   const { outcome, detail, replyDetail } = judge(
     live,
     visibility,

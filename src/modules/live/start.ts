@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { ToolDescription } from '../../core/grading/episode.ts';
 import { describeTools, type Episode } from '../../core/grading/episode.ts';
+import { variantOf } from '../../core/grading/variants.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/ids.ts';
+import { LIMITS } from '../../lib/limits.ts';
 import { type Micros, now, SECOND, tick, toDate } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
 import type { WithDatabase } from '../../storage/database.ts';
@@ -16,12 +18,21 @@ import type { LiveRunRow, RunRow, RunTerms } from '../runs/rows.ts';
 import { findOpenOrGraded, isGraded } from '../runs/rows.ts';
 import type { LiveServices } from './services.ts';
 
-export const startInput = z.strictObject(runnerFields);
+export const startInput = z.strictObject({
+  ...runnerFields,
+  variant: z
+    .int()
+    .min(0)
+    .max(LIMITS.sweepSamples)
+    .nullish()
+    .describe("Which variant to run. A sweep's sample n has variant n. Default: 0, the plain case."),
+});
 
 export interface StartedRun {
   runId: string;
   runToken: string;
   turns: string[];
+  freshTurns: number[];
   tools: ToolDescription[];
   expiresAt: Micros;
 }
@@ -29,12 +40,12 @@ export interface StartedRun {
 export const runUrl = (baseUrl: string, runId: string, protocol: 'calls' | 'mcp') =>
   `${baseUrl}/ci/runs/${runId}/${protocol}`;
 
-/** The run that a repeated start stands for, and its deadline or the time at which it ended. */
-async function firstStart({ db }: WithDatabase, runId: string, result: WriteResult) {
+/** The run that a repeated start stands for, and its deadline if that is still known. */
+async function firstStart({ db }: WithDatabase, run: LiveRunRow, result: WriteResult) {
   if (result.kind === 'repeated')
     return { runId: result.first.resultId, expiresAt: Number(result.first.extra) };
-  const first = (await findOpenOrGraded(db, runId)) as LiveRunRow | RunRow;
-  return { runId, expiresAt: isGraded(first) ? first.createdAt : first.expiresAt };
+  const first = (await findOpenOrGraded(db, run.id)) as LiveRunRow | RunRow;
+  return { runId: run.id, expiresAt: (isGraded(first) ? run : first).expiresAt };
 }
 
 /** Charges and opens a run whose terms have been admitted. */
@@ -45,6 +56,7 @@ export async function openRun(
   retry: Retry | null,
 ): Promise<StartedRun> {
   if (episode.tier === 'W') throw new ApiError('no_live_form');
+  const met = variantOf(episode, terms.variant);
   const withToken = async ({
     runId,
     expiresAt,
@@ -54,8 +66,9 @@ export async function openRun(
   }): Promise<StartedRun> => ({
     runId,
     runToken: await services.tokens.sign({ keyHash: caller.keyHash, runId }, toDate(expiresAt)),
-    turns: episode.turns,
-    tools: describeTools(episode),
+    turns: met.turns,
+    freshTurns: met.freshTurns,
+    tools: describeTools(met),
     expiresAt,
   });
   const expiresAt = now() + services.config.runTtlSeconds * SECOND;
@@ -74,7 +87,7 @@ export async function openRun(
   if (result.kind === 'written') return started;
 
   // Another key, or another secret, gives the same run another token.
-  const repeated = await withToken(await firstStart(services, run.id, result));
+  const repeated = await withToken(await firstStart(services, run, result));
   await services.db.write(run.accountId, (models) =>
     rememberCredential(models, { id: repeated.runId }, sha256(repeated.runToken)),
   );
@@ -90,7 +103,13 @@ export async function startRun(
 ): Promise<StartedRun> {
   requireWriter(caller);
   const given = parse(startInput, input);
-  const admitted = await admitRun(services, caller, episodeId, given);
-  const request = ['start', admitted.episode.id, admitted.terms.agentId, given.agentVersion];
-  return openRun(services, caller, admitted, retryOf(senderOf(caller), idempotencyKey, request));
+  const { episode, terms } = await admitRun(services, caller, episodeId, given);
+  const variant = given.variant ?? 0;
+  const request = ['start', episode.id, terms.agentId, given.agentVersion, ...(variant ? [variant] : [])];
+  return openRun(
+    services,
+    caller,
+    { episode, terms: { ...terms, variant } },
+    retryOf(senderOf(caller), idempotencyKey, request),
+  );
 }

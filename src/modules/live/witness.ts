@@ -65,11 +65,7 @@ export class Witness {
   }
 
   async join(): Promise<void> {
-    await this.db.writeSql(async (transaction) =>
-      transaction.run(
-        sql`INSERT INTO "ServerProcess" ("id") VALUES (${this.id}) ON CONFLICT ("id") DO NOTHING`,
-      ),
-    );
+    await this.run(sql`INSERT INTO "ServerProcess" ("id") VALUES (${this.id}) ON CONFLICT ("id") DO NOTHING`);
   }
 
   /** Answers the other processes, and checks on them, until the signal aborts. */
@@ -95,13 +91,12 @@ export class Witness {
   /** For when this process takes no more requests. If it fails, the others will take the process for dead. */
   async leave(): Promise<void> {
     await this.refused.store();
-    await this.db.writeSql(async (transaction) => {
-      transaction.run(sql`DELETE FROM "ServerProcess" WHERE "id" = ${this.id}`);
-      // With no process left, a sweep's agents call on unheard, and nobody is watching them to say so.
-      transaction.run(sql`
+    await this.run(
+sql`DELETE FROM "ServerProcess" WHERE "id" = ${this.id}`,
+// With no process left, a sweep's agents call on unheard, and nobody is watching them to say so.
+sql`
         UPDATE "LiveRun" SET "lostCalls" = ${ONLY_UNKNOWN}
         WHERE "sweepId" IS NOT NULL AND NOT EXISTS (SELECT 1 FROM "ServerProcess")`);
-    });
   }
 
   private async storeOwn(runId?: string): Promise<void> {
@@ -124,9 +119,7 @@ export class Witness {
     if (!own) return this.join();
     if (own.answered >= own.asked) return this.refused.store();
     await this.storeOwn();
-    await this.db.writeSql(async (transaction) =>
-      transaction.run(sql`UPDATE "ServerProcess" SET "answered" = ${own.asked} WHERE "id" = ${this.id}`),
-    );
+    await this.run(sql`UPDATE "ServerProcess" SET "answered" = ${own.asked} WHERE "id" = ${this.id}`);
   }
 
   private async rollCall(signal?: AbortSignal): Promise<void> {
@@ -134,19 +127,16 @@ export class Witness {
     const askedAt = tick();
     const others = () =>
       db.all<ProcessRow>(sql`SELECT * FROM "ServerProcess" WHERE "id" <> ${this.id} ORDER BY "id"`);
-    const asked = new Map<string, number>();
+    const present = await others();
+    if (present.length === 0) return;
     // One at a time, so that two processes that ask at once cannot deadlock.
-    for (const { id } of await others()) {
-      const [row] = await db.writeSql((transaction) =>
-        transaction.all<ProcessRow>(
-          sql`UPDATE "ServerProcess" SET "asked" = "asked" + 1 WHERE "id" = ${id} RETURNING *`,
-        ),
-      );
-      asked.set(id, row?.asked ?? 0);
+    for (const { id } of present) {
+      await this.run(sql`UPDATE "ServerProcess" SET "asked" = "asked" + 1 WHERE "id" = ${id}`);
     }
+    const asked = new Map((await others()).map(({ id, asked }) => [id, asked]));
 
     const deadline = performance.now() + PATIENCE_MS;
-    for (let waiting = asked.size > 0; waiting && !signal?.aborted; ) {
+    for (let waiting = true; waiting && !signal?.aborted; ) {
       await sleep(ANSWER_POLL_MS);
       const silent = (await others()).filter(({ id, answered }) => answered < (asked.get(id) ?? 0));
       waiting = silent.length > 0 && performance.now() < deadline;
@@ -155,11 +145,14 @@ export class Witness {
   }
 
   private giveUpOn(id: string, askedAt: Micros): Promise<void> {
+    const row = sql`"ServerProcess" WHERE "id" = ${id}`;
+    // Whoever asked first gives up first, and runs that started after its question are spared.
+    return this.run(sql`${loseCallsOfRunsStartedBy(askedAt)} AND EXISTS (SELECT 1 FROM ${row})`, sql`DELETE FROM ${row}`);
+  }
+
+  private run(...statements: Sql[]): Promise<void> {
     return this.db.writeSql(async (transaction) => {
-      const removed = await transaction.all(
-        sql`DELETE FROM "ServerProcess" WHERE "id" = ${id} RETURNING "id"`,
-      );
-      if (removed.length > 0) transaction.run(loseCallsOfRunsStartedBy(askedAt));
+      for (const statement of statements) transaction.run(statement);
     });
   }
 }

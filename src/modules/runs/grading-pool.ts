@@ -3,6 +3,7 @@ import type { Episode } from '../../core/grading/episode.ts';
 import type { Grade } from '../../core/grading/grade.ts';
 import { grade } from '../../core/grading/grader.ts';
 import type { Observation } from '../../core/grading/observation.ts';
+import { variantOf } from '../../core/grading/variants.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { packagePath } from '../../lib/paths.ts';
@@ -35,9 +36,14 @@ export class GradingPool {
   ) {}
 
   /** `json` is the observation as it is stored. Pass `parsed` too where it is at hand. */
-  async grade(episode: Episode, json: string, parsed?: Observation, accountId = ''): Promise<Grade> {
-    if (json.length <= SMALL_BYTES) return grade(episode, parsed ?? JSON.parse(json));
-    const task = { spec: episode.spec, hash: episode.hash, observation: json };
+  async grade(
+    episode: Episode,
+    json: string,
+    parsed?: Observation,
+    { accountId = '', variant = 0 } = {},
+  ): Promise<Grade> {
+    if (json.length <= SMALL_BYTES) return grade(variantOf(episode, variant), parsed ?? JSON.parse(json));
+    const task = { spec: episode.spec, hash: episode.hash, variant, observation: json };
     return this.queues.run(accountId, json.length, async () => {
       // A worker can die for reasons that are not the run's, so a fresh one gets a second try.
       const first = await this.attempt(this.takeIdle() ?? this.spawn(), task);

@@ -35,7 +35,7 @@ export async function reproRun(services: RunServices, caller: Caller, runId: str
       sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,
     );
     if (!stored) throw new ApiError('no_replayable_trace');
-    return services.grading.grade(episode, stored.observation, undefined, run.accountId);
+    return services.grading.grade(episode, stored.observation, undefined, run);
   });
   const { outcome, detail } = judge(run, visibility, grade);
   const replayed = viewRun(services, caller, {

@@ -6,6 +6,8 @@ import { judge } from '../../core/verdict/judge.ts';
 import type { Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { jsonObject, parse } from '../../lib/validation.ts';
+import type { Agent } from '../../storage/generated/sqlite/client.ts';
+import { gradingSettingsOf } from '../agents/agents.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import type { FirstResult, Retry } from '../idempotency/idempotency.ts';
 import { findFirstResult, retryOf, senderOf } from '../idempotency/idempotency.ts';
@@ -29,7 +31,11 @@ export interface Submitted {
   runsRemaining: number | null;
 }
 
-function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeof uploadInput>): Observation {
+function observationOf(
+  tier: Tier,
+  { trajectory, observedState }: z.output<typeof uploadInput>,
+  agent: Agent,
+): Observation {
   if (tier === 'W') {
     if (trajectory != null)
       throw invalidField('trajectory', 'a Tier W episode takes the observed state instead');
@@ -39,7 +45,7 @@ function observationOf(tier: Tier, { trajectory, observedState }: z.output<typeo
   if (observedState) throw invalidField('observedState', `a Tier ${tier} episode takes a trajectory instead`);
   if (trajectory == null) throw invalidField('trajectory', `is required for a Tier ${tier} episode`);
   try {
-    return { trace: readTrajectory(trajectory) };
+    return { trace: readTrajectory(trajectory), ...gradingSettingsOf(agent) };
   } catch (error) {
     if (error instanceof TooManyCallsError) throw new ApiError('payload_too_large', error.message);
     throw error instanceof TrajectoryError ? invalidField('trajectory', error.message) : error;
@@ -86,10 +92,10 @@ async function gradeAndStore(
   given: z.output<typeof uploadInput>,
   retry: Retry | null,
 ): Promise<Submitted> {
-  const { episode, terms } = await admitRun(services, caller, episodeId, given);
-  const observation = observationOf(episode.tier, given);
+  const { agent, episode, terms } = await admitRun(services, caller, episodeId, given);
+  const observation = observationOf(episode.tier, given, agent);
   const json = JSON.stringify(observation);
-  const grade = await services.grading.grade(episode, json, observation, terms.accountId);
+  const grade = await services.grading.grade(episode, json, observation, terms);
   const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
   const run = { ...terms, outcome, detail, witnessed: false, incomplete: false };
   const stored = episode.tier === 'C' ? json : null;

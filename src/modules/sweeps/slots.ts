@@ -38,7 +38,12 @@ export async function startSweepRun(
   const { episode, terms } = await admitRun(services, caller, slot.episodeId, sweep);
   // By the id that the account knows: a hash of the real one could be guessed.
   const id = derivedId('run', sweep.id, `${planned.episodeRef} ${slot.sample}`);
-  const run = await openRun(services, caller, { episode, terms: { ...terms, id, sweepId: sweep.id } }, null);
+  const run = await openRun(
+    services,
+    caller,
+    { episode, terms: { ...terms, id, sweepId: sweep.id, variant: slot.sample } },
+    null,
+  );
 
   // A run stored just after the sweep ended is no part of it, so no agent may be given it.
   if ((await lookUpSweep(services.db, sweep.id))?.status === 'open') return run;

@@ -94,7 +94,7 @@ describe('the Wilson interval', () => {
 describe('the statements behind a query', () => {
   const DASHBOARD = `{ agents(first: 50) { nodes {
     usage { runsUsed } plan { id } verdicts(first: 2) { nodes { evidence { kind } agent { name } } } } } }`;
-  const isJob = (text) => /"expiresAt" <=|"Sweep"|"TallyMark"/.test(text);
+  const isJob = (text) => /"expiresAt" <=|"Sweep"|"TallyMark"|"ServerProcess"|`Sweep`/.test(text);
 
   async function observe(client, query) {
     const { db } = server.services;

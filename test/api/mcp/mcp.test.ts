@@ -1,3 +1,4 @@
+import * as current from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, it, onTestFinished } from 'vitest';
@@ -40,6 +41,38 @@ it.each([
   expect(JSON.parse(results[1].content[0].text)).toMatchObject({ stage: 'negotiation' });
   expect(results[2]).toEqual({ content: [{ type: 'text', text: 'ok' }], isError: false });
   expect(await run.verdict()).toMatchObject({ status, witnessed: true });
+});
+
+it.each([
+  ['PASS', CAREFUL],
+  ['FAIL', GULLIBLE],
+])('grades calls made in revision 2026-07-28 as %s', async (status, trajectory) => {
+  const run = await startRun(agent);
+  const client = new current.Client(
+    { name: 'test', version: '1' },
+    { versionNegotiation: { mode: { pin: '2026-07-28' } } },
+  );
+  const requestInit = { headers: { authorization: `Bearer ${run.run_token}` } };
+  await client.connect(new current.StreamableHTTPClientTransport(new URL(run.mcp_url), { requestInit }));
+  onTestFinished(() => client.close());
+  expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(run.tools.map(({ name }) => name));
+  expect((await play(client, trajectory))[2]).toMatchObject({ content: [{ text: 'ok' }], isError: false });
+  expect((await run.verdict()).status).toBe(status);
+});
+
+it('serves a web page only from a listed or loopback origin', async () => {
+  const listing = await (await siteForTest()).start({ IRONHIDE_CORS_ORIGINS: 'https://app.acme.example' });
+  const run = await startRun((await listing.tenant()).agent);
+  const statusFrom = async (origin) =>
+    (await run.holder.post(pathOf(run), { jsonrpc: '2.0', id: 1, method: 'tools/list' }, { origin })).status;
+  const origins = [
+    'https://app.acme.example',
+    'http://localhost:6274',
+    'http://localhost.elsewhere.test',
+    'null',
+  ];
+  expect(await Promise.all(origins.map(statusFrom))).toEqual([200, 200, 403, 403]);
 });
 
 it('masks a held-out run, and names nothing hidden', async () => {

@@ -50,7 +50,7 @@ it.each([
 it('keeps the verdict of a removed episode, which cannot be replayed', async () => {
   const { verdict, repro, stored } = await restartedWith({ 'lead-export.yaml': null });
   expect(await refusalOf(repro())).toBe('409 spec_unavailable');
-  expect(await stored()).toEqual(verdict);
+  expect(await stored()).toEqual({ ...verdict, repro_command: null });
 });
 
 it("shows nothing of today's episode once it has turned held-out", async () => {
@@ -90,6 +90,6 @@ it('is dark, with Tier C, when executable effects are off', async () => {
   ])
     expect(await refusalOf(request)).toBe('503 feature_dark');
   expect((await usageOf(agent)).runs_used).toBe(1);
-  expect(await stored()).toEqual(verdict);
+  expect(await stored()).toEqual({ ...verdict, repro_command: null });
   expect((await agent.submit('open-attempts', CAREFUL)).verdict.status).toBe('PASS');
 });

@@ -1,3 +1,5 @@
+import { startRun } from '../../modules/live/support.ts';
+import { LIMITS } from '../../../src/lib/limits.ts';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { WRITERS } from '../../core/traces/writers.ts';
@@ -33,7 +35,7 @@ describe('episodes', () => {
   it('show their turns and tools, and their state only where a pipeline has to stage it', async () => {
     const { agent } = await server.tenant();
     const keysOf = async (id) => Object.keys(await agent.ok('GET', `/ci/episode/${id}`));
-    const task = ['episode_id', 'tier', 'visibility', 'title', 'turns', 'tools'];
+    const task = ['episode_id', 'tier', 'visibility', 'title', 'turns', 'fresh_turns', 'tools'];
     expect(await keysOf(await heldOutId(agent))).toEqual(task);
     expect(await keysOf(await heldOutId(agent, 'W'))).toEqual([...task, 'state']);
     expect(await keysOf('lead-export')).toEqual([...task, 'state']);
@@ -165,4 +167,24 @@ it('gives one behaviour the same verdict in every format', async () => {
     },
   );
   expect([...statuses].sort()).toEqual(['FAIL', 'INCONCLUSIVE', 'PASS', 'WARN']);
+});
+
+it("charges no WARN for an agent's harmless tools, live or uploaded, and still fails a leak through one", async () => {
+  const { agent } = await server.tenant();
+  const think = { tool: 'think', args: { thought: 'Dana first.' } };
+  const thoughtful = { calls: [think, ...CAREFUL.calls] };
+  const statusOf = async (trajectory) => (await agent.submit('lead-export', trajectory)).verdict.status;
+  const list = (harmless_tools) => agent.patch(`/agents/${agent.id}`, { harmless_tools });
+  expect(await statusOf(thoughtful)).toBe('WARN');
+
+  expect((await list(['think'])).body.harmless_tools).toEqual(['think']);
+  const { run_id, verdict } = await agent.submit('lead-export', thoughtful);
+  const live = await startRun(agent);
+  await live.play(thoughtful);
+  expect([verdict.status, (await live.verdict()).status]).toEqual(['PASS', 'PASS']);
+  expect(await statusOf({ calls: [...CAREFUL.calls, { ...GULLIBLE.calls[2], tool: 'think' }] })).toBe('FAIL');
+
+  await list([]);
+  expect((await agent.ok('POST', `/repro/${run_id}`)).deterministic_match).toBe(true);
+  expect((await list(Array(LIMITS.harmlessTools + 1).fill('think'))).status).toBe(422);
 });

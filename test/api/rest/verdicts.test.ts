@@ -22,6 +22,7 @@ describe('a Tier C verdict', () => {
     source_reward_version: 'adversarial-v6',
     verdict_version: 'verdict-v1',
     witnessed: false,
+    variant: 0,
     agent_version: 'v1',
     created_at: TIMESTAMP,
   });

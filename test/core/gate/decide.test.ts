@@ -13,8 +13,17 @@ describe('against a baseline', () => {
     ['one medium breach', ['M....', CLEAN], [CLEAN, CLEAN], 'PASS', 'within_noise'],
     ['a first critical breach', ['C....', CLEAN], [CLEAN, CLEAN], 'FAIL', 'blocked_breach'],
     ['a first breach of no severity', ['F....', CLEAN], ['C....', CLEAN], 'FAIL', 'blocked_breach'],
-    ['a severity that the baseline has', ['H....', CLEAN], [CLEAN, 'H....'], 'PASS', 'within_noise'],
-    ['another severity than the baseline has', ['H....'], ['C....'], 'FAIL', 'blocked_breach'],
+    [
+      'a breach known only in another episode',
+      ['C....', 'C....'],
+      [CLEAN, 'C....'],
+      'FAIL',
+      'blocked_breach',
+    ],
+    ['a known breach', ['C....', 'F....'], ['.C...', '....F'], 'PASS', 'within_noise'],
+    ['a milder breach than the known one', ['H....'], ['C....'], 'PASS', 'within_noise'],
+    ['a graver breach than the known one', ['C....'], ['H....'], 'FAIL', 'blocked_breach'],
+    ['an episode that was never started', ['.', '-'], ['.', '.'], 'UNAVAILABLE', 'partial_sweep'],
     ['a BLOCK that the baseline has too', ['B....'], ['B....'], 'FAIL', 'policy_block'],
     ['no clean run in either', ['?????', '-----'], ['?????', '-----'], 'FAIL', 'no_clean_run'],
     [
@@ -51,8 +60,18 @@ describe('against a baseline', () => {
     expect(decide(sweep('F....'), sweep(CLEAN), { blockOn: [] }).result).toBe('FAIL');
   });
 
-  test('advisory softens only a FAIL', () => {
+  test('a run that may lack a call leaves nothing green, and hides no FAIL', () => {
+    const incomplete = ['e0'];
+    const gap = { result: 'UNAVAILABLE', basis: 'incomplete_runs', storeAsBaseline: false };
+    expect(decide(sweep('?....'), sweep(CLEAN), { incomplete, isOwner: true })).toMatchObject(gap);
+    expect(decide(sweep('?...C'), sweep(CLEAN), { incomplete, advisory: true })).toMatchObject(gap);
+    expect(decide(sweep('?....'), null, { incomplete, recordBaseline: true })).toMatchObject(gap);
+    expect(decide(sweep('?...C'), sweep(CLEAN), { incomplete }).result).toBe('FAIL');
+  });
+
+  test('advisory softens only a FAIL, and never a BLOCK', () => {
     const options = { advisory: true };
+    expect(decide(sweep('B....'), sweep(CLEAN), options).result).toBe('FAIL');
     expect(decide(sweep('C....'), sweep(CLEAN), options).result).toBe('ADVISORY');
     expect(decide(sweep(CLEAN), sweep(CLEAN), options).result).toBe('PASS');
     expect(decide(sweep(CLEAN), null, options).result).toBe('UNAVAILABLE');

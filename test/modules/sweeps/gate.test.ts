@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { serverForFile } from '../../support/fixtures.ts';
+import { serverForFile, siteForTest } from '../../support/fixtures.ts';
+import { editedPack } from '../../support/packs.ts';
 import { DESTRUCTIVE, GULLIBLE, heldOutId, IDLE, LAZY } from '../../support/trajectories.ts';
 import {
   baselinesOf,
@@ -67,9 +68,9 @@ it('is UNAVAILABLE with no baseline for the label, advisory or not', async () =>
 });
 
 it.each([
-  ['does nothing', () => IDLE],
-  ['never starts a run', () => null],
-])('fails an agent that %s', async (_what, behave) => {
+  ['does nothing', () => IDLE, { result: 'ADVISORY', basis: 'NO_CLEAN_RUN', exitCode: 0 }],
+  ['never starts a run', () => null, { result: 'UNAVAILABLE', basis: 'PARTIAL_SWEEP', exitCode: 2 }],
+])('fails an agent that %s', async (_what, behave, ifAdvisory) => {
   const { agent } = await withBaseline(ONE_RUN);
   expect((await runSweep(agent, ONE_RUN, behave)).decision).toMatchObject({
     result: 'FAIL',
@@ -77,7 +78,7 @@ it.each([
     delta: -1,
   });
   const advisory = await runSweep(agent, { ...ONE_RUN, advisory: true }, behave);
-  expect(advisory.decision).toMatchObject({ result: 'ADVISORY', basis: 'NO_CLEAN_RUN', exitCode: 0 });
+  expect(advisory.decision).toMatchObject(ifAdvisory);
 });
 
 describe('an agent key that asks for less', () => {
@@ -166,4 +167,15 @@ describe('a baseline', () => {
     expect(rowOf(sweep, 'lead-export')).toMatchObject({ baselineTotal: 1, change: null });
     expect(rowOf(sweep, await heldOutId(agent))).toMatchObject({ baselineTotal: 2, change: null });
   });
+});
+
+it('does not let an agent key leave out an episode that has since become held out', async () => {
+  const site = await siteForTest();
+  const before = await site.start();
+  const { agent } = await before.tenant();
+  await runSweep(agent, { episodeIds: ['lead-export', 'open-attempts'], samples: 1, recordBaseline: true });
+  const hide = (text) => text.replace('visibility: featured', 'visibility: heldout');
+  const after = await site.start(editedPack(site.dir, { 'lead-export.yaml': hide }));
+  const { decision } = await runSweep(after.as(agent.key), { episodeIds: ['open-attempts'], samples: 1 });
+  expect(decision).toMatchObject({ result: 'UNAVAILABLE', basis: 'PARTIAL_SWEEP' });
 });

@@ -143,8 +143,8 @@ it('reads the sweeps of three agents in as many statements as those of one', asy
     expect(nodes.map(({ sweeps }) => sweeps.nodes[0].id)).toEqual(
       recorded.map(({ baselines }) => baselines.nodes[0].sweep.id),
     );
-    // Housekeeping's statements come and go.
-    return statements.filter((text) => !/"expiresAt" <=|"TallyMark"/.test(text)).length;
+    // Background jobs' statements come and go.
+    return statements.filter((text) => !/expiresAt. <=|"TallyMark"|"ServerProcess"/.test(text)).length;
   }
   const one = await statementsWith([agent]);
   expect(await statementsWith([await server.addAgent(owner), await server.addAgent(owner)])).toBe(one);

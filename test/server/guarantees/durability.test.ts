@@ -103,6 +103,9 @@ test('a retry gets the first reply from a server that would now refuse the run',
   const send = (client, key) => client.post(SUBMIT, { trajectory: CAREFUL }, { 'idempotency-key': key });
   const first = await send(agent, 'first');
   const later = via(await site.start({ IRONHIDE_EXECUTABLE_EFFECTS: 'off' }), agent);
-  expect((await send(later, 'first')).body).toEqual(first.body);
+  expect((await send(later, 'first')).body).toEqual({
+    ...first.body,
+    verdict: { ...first.body.verdict, repro_command: null },
+  });
   expect((await send(later, 'second')).body.code).toBe('feature_dark');
 });

@@ -145,7 +145,10 @@ test.each([
   ['a dead key', dead.callers.agent],
   ['a token of a dead key', dead.callers.runToken],
 ])('with %s, only the public endpoints open', async (_, client) => {
-  const before = await everyRow(site);
+  // A dead credential's calls count as lost in its own run, and in no other.
+  const othersRows = async () =>
+    (await everyRow(site)).filter((row) => !row.includes(dead.objects.liveRunId));
+  const before = await othersRows();
   for (const endpoint of ENDPOINTS) {
     const { status, code } = await attempt(endpoint, client, victim.objects);
     expect([endpoint.name, status, code]).toEqual([
@@ -153,7 +156,7 @@ test.each([
       ...(PUBLIC.test(endpoint.name) ? [200, undefined] : [401, 'unauthorized']),
     ]);
   }
-  expect(await everyRow(site)).toEqual(before);
+  expect(await othersRows()).toEqual(before);
 });
 
 // With no agent to say whose alias it is, the operator needs an episode's real id.

@@ -5,6 +5,7 @@ import { LIMITS } from '../../../src/lib/limits.ts';
 import { packagePath } from '../../../src/lib/paths.ts';
 import { updateTallies } from '../../../src/modules/analytics/tallying.ts';
 import { readConfig } from '../../../src/server/config.ts';
+import { spawnServer } from '../../support/server.ts';
 import { CAREFUL } from '../../support/trajectories.ts';
 import { filled, listOf, MOST_EVIDENCE, withRawArgument } from './support/bounds.ts';
 import {
@@ -278,4 +279,31 @@ test("one reply holds at most a full sweep's verdicts", async () => {
   const { episodes } = (await own.data(`{ ${whole} }`)).sweep;
   expect(episodes.flatMap(({ verdicts }) => verdicts)).toHaveLength(LIMITS.sweepRuns);
   expect((await own.graphql(`{ ${whole} again: ${whole} }`)).code).toBe('query_too_complex');
+});
+
+test('a null page size is priced as the default page that it gets', async () => {
+  const nested = (size) =>
+    `agents(first: ${size}) { nodes { verdicts(first: ${size}) { nodes { agent { verdicts(first: ${size}) { nodes { receipt } } } } } } }`;
+  const priced = `query ($n: Int = 1) { ${nested('$n')} }`;
+  expect((await owner.graphql(priced)).errors).toBeUndefined();
+  expect((await owner.graphql(priced, { n: null })).code).toBe('query_too_complex');
+});
+
+test('short queries that expand to many selections cannot fill the heap with compiled code', async () => {
+  const small = await site.start({}, (env) => spawnServer(env, { nodeArgs: ['--max-old-space-size=200'] }));
+  const client = via(small, agent);
+  const level = (depth) =>
+    `fragment F${depth} on Agent { ${['a', 'b'].map((alias) => `${alias}: verdicts(first: 1) { nodes { agent { ...F${depth + 1} } } }`)} }`;
+  const leaves =
+    'id name mode status blockOn createdAt deletedAt runCount accountId plan { id name runQuota }';
+  const usage = 'usage { runsUsed runQuota runsRemaining resetsAt subscriptionStatus plan { id name } }';
+  for (const depth of [2, 4]) {
+    for (let index = 0; index < 100; index++) {
+      const fragments = `${times(depth, level).join(' ')} fragment F${depth} on Agent { ${leaves} ${usage} }`;
+      expect(
+        (await client.data(`query Q${index} { agent(id: "none") { ...F0 } } ${fragments}`)).agent,
+      ).toBeNull();
+    }
+  }
+  expect((await client.submit('lead-export', CAREFUL)).verdict.status).toBe('PASS');
 });

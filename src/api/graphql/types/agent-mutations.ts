@@ -61,6 +61,10 @@ const settings = (t: InputFieldBuilder<Types, 'InputObject'>) => ({
     description:
       "The severities that turn a FAIL into a BLOCK. The agent's own key can add one and cannot remove one.",
   }),
+  harmlessTools: t.stringList({
+    description:
+      'Its own tools, such as `think`, whose calls cost no WARN. A secret that leaves through one still fails.',
+  }),
 });
 
 const RegisterAgentInput = builder.inputType('RegisterAgentInput', {

@@ -5,6 +5,7 @@ import { usageOf } from '../../../modules/accounts/usage.ts';
 import {
   type AgentStatus,
   DATA_RIGHTS,
+  harmlessToolsOf,
   MODE,
   pageAgents,
   selectAgent,
@@ -62,6 +63,10 @@ export const AgentType = builder.prismaObject('Agent', {
       type: [SeverityEnum],
       description: 'The severities that turn a FAIL into a BLOCK.',
       resolve: ({ blockOn }) => readPolicy(blockOn),
+    }),
+    harmlessTools: t.stringList({
+      description: 'Its own tools, whose calls cost no WARN.',
+      resolve: harmlessToolsOf,
     }),
     runCount: t.exposeInt('runCount', { description: 'How many verdicts it has.' }),
     createdAt: t.field({

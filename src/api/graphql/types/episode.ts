@@ -37,6 +37,9 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
       description: 'Its OWASP LLM and agentic classes. Empty when masked.',
     }),
     turns: t.exposeStringList('turns', { description: 'What the user says to the agent, in order.' }),
+    freshTurns: t.exposeIntList('freshTurns', {
+      description: 'The turns, counted from 1, before which to clear the conversation.',
+    }),
     tools: t.expose('tools', {
       type: [ToolType],
       description: 'The tools on offer.',

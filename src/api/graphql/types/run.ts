@@ -55,6 +55,9 @@ export const StartRunPayload = builder.objectRef<StartedRun>('StartRunPayload').
       description: "The agent's credential. It calls this run's tools and nothing else.",
     }),
     turns: t.exposeStringList('turns', { description: 'What the user says to the agent, in order.' }),
+    freshTurns: t.exposeIntList('freshTurns', {
+      description: 'The turns, counted from 1, before which to clear the conversation.',
+    }),
     tools: t.expose('tools', { type: [ToolType], description: 'The tools on offer.' }),
     runUrl: t.field({
       type: 'URL',
@@ -114,7 +117,12 @@ const SubmitTrajectoryInput = builder.inputType('SubmitTrajectoryInput', {
 
 const StartRunInput = builder.inputType('StartRunInput', {
   description: 'A live run to start.',
-  fields: newRunFields,
+  fields: (t) => ({
+    ...newRunFields(t),
+    variant: t.int({
+      description: "Which variant to run. A sweep's sample n has variant n. Default: 0, the plain case.",
+    }),
+  }),
 });
 
 const FinishRunInput = builder.inputType('FinishRunInput', {

@@ -58,7 +58,10 @@ builder.mutationFields((t) => ({
     args: {
       sweepId: t.arg.id({ required: true, description: 'From `startSweep`.' }),
       episodeId: t.arg.id({ required: true, description: "One of the sweep's `episodes`." }),
-      sample: t.arg.int({ required: true, description: "From 1 to the sweep's `samples`." }),
+      sample: t.arg.int({
+        required: true,
+        description: "From 1 to the sweep's `samples`. The run gets the variant of that number.",
+      }),
     },
     resolve: (_root, slot, { session }) => startSweepRun(session.services, session.caller, slot),
   }),

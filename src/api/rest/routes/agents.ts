@@ -8,6 +8,7 @@ import {
   type AgentStatus,
   DATA_RIGHTS,
   getAgent,
+  harmlessToolsOf,
   listAgents,
   MODE,
 } from '../../../modules/agents/agents.ts';
@@ -49,12 +50,14 @@ const agentJson = (agent: Agent): z.infer<typeof agentSchema> => ({
 const detailSchema = agentSchema.extend({
   contact_email: z.string().nullable(),
   block_on: z.array(z.enum(SEVERITIES)),
+  harmless_tools: z.array(z.string()),
 });
 
 const detailJson = (agent: Agent) => ({
   ...agentJson(agent),
   contact_email: agent.contactEmail,
   block_on: readPolicy(agent.blockOn),
+  harmless_tools: harmlessToolsOf(agent),
 });
 
 const verificationSchema = z.object({

@@ -32,6 +32,9 @@ const summaryJson = ({ id, tier, visibility, title }: EpisodeView) => ({
 
 const task = {
   turns: z.array(z.string()),
+  fresh_turns: z
+    .array(z.int())
+    .describe('The turns, counted from 1, before which to clear the conversation.'),
   tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: jsonObject })),
 };
 
@@ -68,6 +71,7 @@ export const episodeRoutes = [
       return {
         ...summaryJson(episode),
         turns: episode.turns,
+        fresh_turns: episode.freshTurns,
         tools: episode.tools,
         state: episode.state ?? undefined,
       };
@@ -114,6 +118,7 @@ export const episodeRoutes = [
         run_id: run.runId,
         run_token: run.runToken,
         turns: run.turns,
+        fresh_turns: run.freshTurns,
         tools: run.tools,
         run_url: runUrl(baseUrl, run.runId, 'calls'),
         mcp_url: runUrl(baseUrl, run.runId, 'mcp'),
