@@ -4,7 +4,7 @@ import { newId } from '../../lib/ids.ts';
 import type { Micros } from '../../lib/time.ts';
 import { tick } from '../../lib/time.ts';
 import type { Database } from '../../storage/database.ts';
-import { sql } from '../../storage/sql.ts';
+import { type Sql, sql } from '../../storage/sql.ts';
 import type { Authenticator } from '../auth/authenticator.ts';
 import { fingerprintOf, ONLY_UNKNOWN } from './lost-calls.ts';
 import type { UnplacedCall } from './recording.ts';
@@ -92,11 +92,12 @@ export class Witness {
   async leave(): Promise<void> {
     await this.refused.store();
     await this.run(
-sql`DELETE FROM "ServerProcess" WHERE "id" = ${this.id}`,
-// With no process left, a sweep's agents call on unheard, and nobody is watching them to say so.
-sql`
+      sql`DELETE FROM "ServerProcess" WHERE "id" = ${this.id}`,
+      // With no process left, a sweep's agents call on unheard, and nobody is watching them to say so.
+      sql`
         UPDATE "LiveRun" SET "lostCalls" = ${ONLY_UNKNOWN}
-        WHERE "sweepId" IS NOT NULL AND NOT EXISTS (SELECT 1 FROM "ServerProcess")`);
+        WHERE "sweepId" IS NOT NULL AND NOT EXISTS (SELECT 1 FROM "ServerProcess")`,
+    );
   }
 
   private async storeOwn(runId?: string): Promise<void> {
@@ -147,7 +148,10 @@ sql`
   private giveUpOn(id: string, askedAt: Micros): Promise<void> {
     const row = sql`"ServerProcess" WHERE "id" = ${id}`;
     // Whoever asked first gives up first, and runs that started after its question are spared.
-    return this.run(sql`${loseCallsOfRunsStartedBy(askedAt)} AND EXISTS (SELECT 1 FROM ${row})`, sql`DELETE FROM ${row}`);
+    return this.run(
+      sql`${loseCallsOfRunsStartedBy(askedAt)} AND EXISTS (SELECT 1 FROM ${row})`,
+      sql`DELETE FROM ${row}`,
+    );
   }
 
   private run(...statements: Sql[]): Promise<void> {

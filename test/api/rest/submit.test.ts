@@ -1,8 +1,8 @@
-import { startRun } from '../../modules/live/support.ts';
-import { LIMITS } from '../../../src/lib/limits.ts';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '../../../src/lib/limits.ts';
 import { WRITERS } from '../../core/traces/writers.ts';
+import { startRun } from '../../modules/live/support.ts';
 import { setClock } from '../../support/clock.ts';
 import { serverForFile } from '../../support/fixtures.ts';
 import { CANARY, CAREFUL, DESTRUCTIVE, GULLIBLE, heldOutId } from '../../support/trajectories.ts';
