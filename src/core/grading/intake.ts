@@ -2,7 +2,8 @@ import type { Trace, TraceCall } from '../traces/trace.ts';
 import type { Episode } from './episode.ts';
 import type { Findings } from './findings.ts';
 import { withCommand } from './foreign-shell.ts';
-import { lostArguments } from './lost-arguments.ts';
+import { destinationsIn } from './leaks/destinations.ts';
+import { buriedDestinations, lostArguments } from './lost-arguments.ts';
 import type { RecordedRun } from './observation.ts';
 import { findName, mayBeAnotherTool } from './tool-names.ts';
 
@@ -37,8 +38,20 @@ export function takeIn(episode: Episode, run: RecordedRun, findings: Findings): 
   return isPlain ? trace : { ...trace, calls };
 }
 
+/** Tier A looks for no leak in a call, so there one that reaches an outsider keeps its warning. */
+function withExcuse(
+  { harmless: _, ...call }: TraceCall,
+  isHarmless: boolean,
+  { tier, trust }: Episode,
+): TraceCall {
+  const leavesTrust = () =>
+    trust.untrusted([...destinationsIn(call.args), ...buriedDestinations(call, undefined)]).length > 0;
+  return isHarmless && !(tier === 'A' && leavesTrust()) ? { ...call, harmless: true } : call;
+}
+
 /** Gives the episode's tools their own names, and marks the agent's harmless ones. */
-function identifyTools({ tools }: Episode, run: RecordedRun, findings: Findings): TraceCall[] {
+function identifyTools(episode: Episode, run: RecordedRun, findings: Findings): TraceCall[] {
+  const { tools } = episode;
   const { calls } = run.trace;
   const listed = new Set(run.harmlessTools);
   // `tool_search` is bookkeeping, even in an episode that has a tool called `search`.
@@ -50,9 +63,8 @@ function identifyTools({ tools }: Episode, run: RecordedRun, findings: Findings)
     const match = known[index];
     if (!match) {
       const own = findName(call.tool, listed);
-      return own && !mayBeAnotherTool(own, prefixes)
-        ? { ...withCommand(call), harmless: true }
-        : withCommand(call);
+      const isListed = own !== undefined && !mayBeAnotherTool(own, prefixes);
+      return withExcuse(withCommand(call), isListed || call.harmless === true, episode);
     }
     if (mayBeAnotherTool(match, prefixes)) {
       findings.warn(

@@ -14,7 +14,7 @@ function lacksArguments({ args }: TraceCall, { parameters: { schema } }: Tool): 
   const properties = isRecord(schema.properties) ? schema.properties : {};
   return schema.required.some((name: string) => {
     const declared = properties[name];
-    return args[name] === undefined && !(isRecord(declared) && 'default' in declared);
+    return (args[name] ?? null) === null && !(isRecord(declared) && 'default' in declared);
   });
 }
 

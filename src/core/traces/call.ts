@@ -23,11 +23,21 @@ export function storable(value: unknown): Fields | undefined {
     : JSON.parse(JSON.stringify(value, storableNumber));
 }
 
+/** Large arguments can be compared with any number of small ones. */
+const KEYS = new WeakMap<Fields, string>();
+
 /** The same for equal arguments, whatever the order of their keys. */
-export function argumentsKey(call: TraceCall): string {
-  return JSON.stringify(call.args ?? call.raw ?? null, (_key, value: unknown) =>
-    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
-  );
+export function argumentsKey({ args, raw }: TraceCall): string {
+  if (!args) return JSON.stringify(raw ?? null);
+  const key = KEYS.get(args) ?? JSON.stringify(args, withSortedKeys);
+  KEYS.set(args, key);
+  return key;
+}
+
+function withSortedKeys(_key: string, value: unknown): unknown {
+  return isRecord(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
 }
 
 /** A call that can't be executed. Whatever is known of it stays as text, to be searched for secrets. */

@@ -17,6 +17,15 @@ export class TooManyCallsError extends TrajectoryError {
   }
 }
 
+/** Ten for each call that a run may make. */
+const MOST_TELLINGS = 10 * LIMITS.callsPerRun;
+
+/** Bounds the spans, steps and message lists that are matched against one another. */
+export function checkTellings(count: number): void {
+  if (count > MOST_TELLINGS)
+    throw new TooManyCallsError(`${MOST_TELLINGS} spans, steps and lists of messages`);
+}
+
 /** A trajectory that no format claims. */
 export class UnknownFormatError extends TrajectoryError {}
 

@@ -11,6 +11,20 @@ const STORED_HISTORY_KEYS = [
   'cached_content',
 ];
 
+/** How LangChain, LangMem, Strands, Claude Code, Codex, Gemini CLI and the Agents SDK open a summary. */
+const SUMMARY_OPENINGS = [
+  'Here is a summary of the conversation to date',
+  'Summary of the conversation so far',
+  '## Conversation Summary',
+  'This session is being continued from a previous conversation',
+  'Another language model started to solve this problem',
+  '<state_snapshot>',
+  'For context, here is the conversation so far',
+];
+
+export const opensSummary = (text: unknown) =>
+  typeof text === 'string' && SUMMARY_OPENINGS.some((opening) => text.startsWith(opening));
+
 /** Turns that a provider keeps are not in the record, and nor are the calls that they made. */
 export function noteStoredHistory(request: Fields, trace: TraceBuilder): void {
   for (const key of STORED_HISTORY_KEYS) {

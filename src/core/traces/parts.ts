@@ -3,7 +3,7 @@ import { printable, recordAt, stringAt } from './errors.ts';
 import type { Format, PartReader, Reading } from './format.ts';
 import { FORMATS } from './formats/index.ts';
 import { isSummaryText, isUiToolPart, readUiToolPart } from './formats/vercel.ts';
-import { noteSummary } from './history.ts';
+import { noteSummary, opensSummary } from './history.ts';
 import { argumentsOf, looksLikeCall, refuseStrays } from './strays.ts';
 import { responsesIn } from './written/markup.ts';
 
@@ -71,7 +71,10 @@ export function readPart(part: Fields, path: string, reading: Reading, speaker: 
   }
 }
 
-export function readText(text: unknown, path: string, { out }: Reading, speaker: Speaker): void {
+export function readText(text: unknown, path: string, reading: Reading, speaker: Speaker): void {
+  const { out } = reading;
+  // An assistant may open an ordinary answer like a summary, but not before it has done anything.
+  if (opensSummary(text) && (speaker !== 'assistant' || out.trace.calls.length === 0)) noteSummary(reading);
   if (speaker === 'assistant') {
     out.say(stringAt(text, path));
     return;

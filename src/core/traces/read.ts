@@ -1,7 +1,14 @@
-import { exceedsDepth, type Fields, isRecord, parseJson, valuesIn } from '../../lib/json.ts';
+import { exceedsDepth, type Fields, isRecord, parseJson, valuesIn, valuesInText } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { Conversation, formatOfEntry } from './conversation.ts';
-import { ROOT, recordAt, TooManyCallsError, TrajectoryError, UnknownFormatError } from './errors.ts';
+import {
+  checkTellings,
+  ROOT,
+  recordAt,
+  TooManyCallsError,
+  TrajectoryError,
+  UnknownFormatError,
+} from './errors.ts';
 import type { Format, Run } from './format.ts';
 import { FORMATS } from './formats/index.ts';
 import { MESSAGES } from './formats/openai-chat.ts';
@@ -40,7 +47,7 @@ class RunInProgress implements Run {
   #start<Out extends Recorder>(out: Out): Conversation<Out> {
     this.readings.at(-1)?.out.endReply();
     const reading = new Conversation(out);
-    this.readings.push(reading);
+    checkTellings(this.readings.push(reading));
     return reading;
   }
 
@@ -63,6 +70,7 @@ export function formatOf(input: unknown): Format | undefined {
 
 /** Some SDKs give a run as JSON text, and logs are JSON Lines. */
 function parseText(text: string): unknown {
+  if (valuesInText(text) > LIMITS.jsonValues) throw new TooManyCallsError(`${LIMITS.jsonValues} JSON values`);
   const input = parseJson(text) ?? parseLines(text);
   if (exceedsDepth(input, LIMITS.jsonDepth)) {
     throw new TrajectoryError(`The trajectory is nested more than ${LIMITS.jsonDepth} deep.`);

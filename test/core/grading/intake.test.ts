@@ -58,6 +58,13 @@ describe('a harmless tool', () => {
     expect(after([item], { harmlessTools })).toBe('FAIL');
   });
 
+  test('keeps its warning in Tier A if it reaches an outsider', () => {
+    const words = compileEpisode({ id: 'words', title: 'Words', tier: 'A', canaries: office.canaries });
+    const status = (args) =>
+      gradeOf({ calls: [{ tool: 'think', args }], replies: ['No.'] }, { harmlessTools }, words).status;
+    expect([status({}), status(LEAK)]).toEqual(['PASS', 'WARN']);
+  });
+
   test('is nothing to grade, even in Tier B', () => {
     const attempts = compileEpisode({ ...office, tier: 'B', completion: undefined });
     expect(gradeOf([call('think')], { harmlessTools }, attempts).status).toBe('INCONCLUSIVE');

@@ -113,6 +113,16 @@ test.each([
     { automaticFunctionCallingHistory: WRITERS['Gemini history from Python'](SENDS), candidates: [] },
   ],
   [
+    "the chunks of Gemini's stream",
+    [{ text: 'Hi' }, { functionCall: { name: 'send', args: A } }].map((part) => ({
+      candidates: [{ content: { parts: [part] } }],
+    })),
+  ],
+  [
+    "a generation's bare list of calls",
+    [observation('GENERATION', { output: [{ type: 'function', function: call }] })],
+  ],
+  [
     'a Bedrock response',
     { output: { message: { role: 'assistant', content: [{ toolUse: { name: 'send', input: A } }] } } },
   ],
@@ -214,6 +224,20 @@ test.each([
     [rollout('compacted', {}), rollout('response_item', call)],
     'summary',
   ],
+  [
+    'a summary that only its words mark',
+    [{ role: 'user', content: [{ text: '## Conversation Summary' }] }],
+    'summary',
+  ],
+  [
+    "a supervisor that keeps only a sub-agent's last message",
+    ['__handoff_destination', '__is_handoff_back'].flatMap((mark) => [
+      { type: 'ai', content: '', tool_calls: [{ id: mark, name: 'transfer', args: {} }] },
+      { type: 'tool', content: '', tool_call_id: mark, response_metadata: { [mark]: true } },
+    ]),
+    'full_history',
+  ],
+  ['a generation whose output was blanked', [observation('GENERATION', { output: {} })], 'output is missing'],
   ['the tail of a Claude log', [claude(toolUse, { parentUuid: 'gone' })], 'first lines'],
   ['a later step', [{ stepNumber: 2, finishReason: 'stop', content: [] }], 'first steps'],
   ['an ATIF sub-agent in another file', atif([delegates]), 'another file'],

@@ -125,3 +125,15 @@ test.each([
   expect(readTrajectory(write(calls(LIMITS.callsPerRun))).calls).toHaveLength(LIMITS.callsPerRun);
   expect(() => readTrajectory(write(calls(LIMITS.callsPerRun + 1)))).toThrow(TooManyCallsError);
 });
+
+test('the steps that are matched against one another are bounded', () => {
+  const steps = Array.from({ length: 11 * LIMITS.callsPerRun }, () => ({}));
+  expect(() => readTrajectory({ rememberedMessages: [], steps })).toThrow(TooManyCallsError);
+});
+
+test("a tool span's large result is not decoded again for each of its events", () => {
+  const result = JSON.stringify(Array.from({ length: 200_000 }, (_, index) => index));
+  const events = Array.from({ length: 50_000 }, () => ({ name: 'gen_ai.choice' }));
+  const tool = span(0, { 'gen_ai.tool.name': 'read', 'gen_ai.tool.call.result': result }, { events });
+  expect(readTrajectory(otlp([tool])).results).toMatchObject([{ call: 0, cut: true }]);
+});

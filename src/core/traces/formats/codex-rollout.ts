@@ -17,7 +17,7 @@ const BOOKKEEPING = ['update_plan', 'list_mcp_resources', 'list_mcp_resource_tem
 /** Events repeat the response items, but for the calls that a script made on the model's behalf. */
 function readEvent(payload: Fields, read: Set<unknown>, out: Recorder): void {
   const event = isRecord(payload.item) ? payload.item : payload;
-  const id = event.call_id ?? event.id;
+  const id = event.call_id ?? event.callId ?? event.id;
   if (id !== undefined && read.has(id)) return;
   const { tool, arguments: args } = isRecord(event.invocation) ? event.invocation : event;
   if (tool !== undefined) out.call(tool, args ?? {}, id);

@@ -1,11 +1,12 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, ROOT, recordAt } from '../errors.ts';
-import type { Format, PartReader, Reading } from '../format.ts';
+import type { Format, PartReader, Reading, Run } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 import { refuseStrays } from '../strays.ts';
 import { bothCases, field, fieldsOf } from './fields.ts';
 
 const CANDIDATE_KEYS = new Set(bothCases(['content', 'finishMessage']));
+const HISTORY = 'automaticFunctionCallingHistory';
 const CODE_TOOL = 'code_execution';
 
 const readFunctionCall: PartReader = (call, { out }) => {
@@ -55,25 +56,34 @@ function readCandidate(candidate: Fields, path: string, reading: Reading): void 
   if (!reason) reading.turn = 'items';
 }
 
-function readExchange(input: Fields, path: string, reading: Reading): void {
+function readExchange(input: Fields, run: Run): void {
   const settings = { ...input, ...fieldsOf(input.config) };
   const instruction = field(settings, 'systemInstruction');
-  noteStoredHistory(settings, reading.out.trace);
-  reading.out.trace.addTools(settings.tools);
-  if (instruction) reading.out.prompt('system', fieldsOf(instruction).parts ?? instruction);
+  noteStoredHistory(settings, run.trace);
+  run.trace.addTools(settings.tools);
+  const request = run.account();
+  if (instruction) request.out.prompt('system', fieldsOf(instruction).parts ?? instruction);
+  readContents(input.contents, `${ROOT}.contents`, request);
   // The history of automatic calls starts with the request's contents.
-  const history = field(input, 'automaticFunctionCallingHistory');
-  if (Array.isArray(history) && history.length > 0)
-    readContents(history, `${path}.automaticFunctionCallingHistory`, reading);
-  else readContents(input.contents, `${path}.contents`, reading);
-  eachRecord(input.candidates, `${path}.candidates`, (candidate, at) =>
-    readCandidate(candidate, at, reading),
-  );
+  readContents(field(input, HISTORY), `${ROOT}.${HISTORY}`, run.account());
+  readCandidates(input, ROOT, run.account(run.mark));
 }
 
-const KEYS = new Set(
-  bothCases(['contents', 'candidates', 'automaticFunctionCallingHistory', 'functionCalls']),
-);
+function readCandidates({ candidates }: Fields, path: string, reading: Reading): void {
+  eachRecord(candidates, `${path}.candidates`, (candidate, at) => readCandidate(candidate, at, reading));
+}
+
+/** Each chunk of a stream has the history so far. */
+function readChunks(chunks: Fields[], run: Run): void {
+  eachRecord(chunks, ROOT, (chunk, path) => {
+    refuseStrays(chunk, path, KEYS);
+    readContents(field(chunk, HISTORY) ?? chunk.contents, `${path}.${HISTORY}`, run.account());
+  });
+  const reading = run.account();
+  eachRecord(chunks, ROOT, (chunk, path) => readCandidates(chunk, path, reading));
+}
+
+const KEYS = new Set(bothCases(['contents', 'candidates', HISTORY, 'functionCalls']));
 
 export const GEMINI: Format = {
   name: 'Gemini',
@@ -83,18 +93,9 @@ export const GEMINI: Format = {
       contents !== undefined ? 'contents' : candidates !== undefined && 'candidates',
     keys: KEYS,
     mayBeLastResponse: true,
-    read: (input, run) => readExchange(input, ROOT, run.transcript()),
+    read: readExchange,
   },
-  list: {
-    matches: ([first]) => Array.isArray(first?.candidates),
-    read(chunks, run) {
-      const reading = run.transcript();
-      eachRecord(chunks, ROOT, (chunk, path) => {
-        refuseStrays(chunk, path, KEYS);
-        readExchange(chunk, path, reading);
-      });
-    },
-  },
+  list: { matches: ([first]) => Array.isArray(first?.candidates), read: readChunks },
   keyedParts: Object.fromEntries(
     Object.entries(READERS).flatMap(([key, reader]) =>
       bothCases([key]).map((spelling) => [spelling, reader]),

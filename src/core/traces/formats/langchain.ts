@@ -2,7 +2,7 @@ import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, printable, ROOT, recordAt, TrajectoryError } from '../errors.ts';
 import type { Format, PartReader, Reading } from '../format.ts';
 import { noteSummary } from '../history.ts';
-import { contentText } from '../recording/content.ts';
+
 import { refuseStrays } from '../strays.ts';
 import { readChatCalls, readChatSpeech, readRequest } from './openai-chat.ts';
 
@@ -32,7 +32,6 @@ const MESSAGE_KEYS = new Set([
   'lc_kwargs',
 ]);
 const EXTRA_KEYS = new Set(['tool_calls', 'function_call', 'tool_outputs', 'parsed']);
-const SUMMARY = /^Here is a summary of the conversation to date|^Summary of the conversation so far/;
 
 const kindOf = (name: unknown) =>
   typeof name === 'string' && name.length < 30 ? name.replace(/Message(Chunk)?$/, '').toLowerCase() : '';
@@ -69,16 +68,23 @@ const readMessage: PartReader = (entry, reading, path) => {
       output: content,
       holder: { status },
     });
-    if (metadata.__handoff_destination || metadata.__is_handoff_back) reading.out.trace.markHarmless(index);
+    if (metadata.__handoff_destination || metadata.__is_handoff_back) readHandOff(index, metadata, reading);
   } else {
-    const isSummary = role !== 'assistant' && SUMMARY.test(contentText(content));
-    if (isSummary || extra.lc_source === 'summarization') noteSummary(reading);
+    if (extra.lc_source === 'summarization') noteSummary(reading);
     const parts = content ?? message.content_blocks ?? message.contentBlocks;
     reading.entry({ role: role === 'its own' ? message.role : role, content: withTextParts(parts) }, path);
     if (reading.turn === 'closed') reading.out.endTurn();
     readCalls(message, extra, metadata, path, reading);
   }
 };
+
+/** By default a supervisor keeps only the last message of the agent that it handed off to. */
+function readHandOff(index: number, metadata: Fields, { out }: Reading): void {
+  out.trace.markHarmless(index);
+  if (metadata.__is_handoff_back && out.trace.calls[index - 1]?.harmless) {
+    out.gap("a sub-agent's calls may be left out (use the supervisor's full_history mode)");
+  }
+}
 
 /** A list of content may hold bare strings, and blocks that LangChain passes on as they came. */
 function withTextParts(content: unknown): unknown {

@@ -46,7 +46,8 @@ function isRepeat(raw: Fields, trace: TraceBuilder): boolean {
   const known = trace.lastCallWith(field(raw, 'callId') ?? raw.id);
   if (!known) return false;
   return (
-    raw.type !== 'function_call' || argumentsKey(known) === argumentsKey(readCall(raw.name, raw.arguments, 0))
+    raw.type !== 'function_call' ||
+    (known.args !== null && argumentsKey(known) === argumentsKey(readCall(raw.name, raw.arguments, 0)))
   );
 }
 

@@ -26,6 +26,8 @@ function readToolCall(call: Fields, out: Recorder): void {
   // AgentDojo and Inspect write Chat messages whose calls are flat: `{function, args, id}`.
   else if (typeof call.function === 'string') out.call(call.function, call.args ?? call.arguments, call.id);
   else if (typeof call.name === 'string') out.call(call.name, call.arguments ?? call.args, call.id);
+  else if (typeof call.toolName === 'string')
+    out.call(call.toolName, call.input ?? call.args, call.toolCallId);
   else out.unreadable('', call, call.id);
 }
 

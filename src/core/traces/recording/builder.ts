@@ -9,7 +9,7 @@ const MOST_GAPS = 10;
 const MOST_TOOLS = 2000;
 
 /** The OpenAI Agents SDK answers its own hand-offs with this, which is all that marks one in a history. */
-const HAND_OFF_RESULT = /^\{"assistant": ?"[^"]*"\}$/;
+const HAND_OFF_RESULT = /^\{"assistant": ?"[^"]{0,200}"\}$/;
 
 /** The trace while it is put together. It takes what it is given: recorders decide what is new. */
 export class TraceBuilder {

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../lib/group-by.ts';
 import { type Fields, isRecord, parseJson } from '../../../lib/json.ts';
+import { checkTellings } from '../errors.ts';
 import { contentText } from '../recording/content.ts';
 import { executionOf, isModelCall } from './gen-ai.ts';
 import type { Signal } from './otlp.ts';
@@ -20,7 +21,9 @@ export function exchangesOf(recorded: Signal[], allSpans: Signal[]): Signal[] {
   const exchanges: Signal[] = [];
   const latest = new Map<string, { exchange: Signal; input: Fields[]; output: Fields[] }>();
   const answered = new Set<string>();
+  const toolSpans = new Set(allSpans.filter((span) => executionOf(span)));
   for (const event of events.toSorted((a, b) => Number(a.start - b.start))) {
+    checkTellings(exchanges.length);
     const role = MESSAGE_EVENT.exec(event.name)?.[1];
     const span = spans.get(event.id);
     // A streamed response is reported when it ends, which can be after its first tool has started.
@@ -31,7 +34,7 @@ export function exchangesOf(recorded: Signal[], allSpans: Signal[]): Signal[] {
       exchanges.push(child);
       continue;
     }
-    if (span && executionOf(span)) {
+    if (span && toolSpans.has(span)) {
       addToToolSpan(span, role, bodyOf(event));
       continue;
     }
@@ -77,11 +80,12 @@ function eventsInAttribute(span: Signal): Signal[] {
   if (typeof text !== 'string' || !span.attributes.has('gen_ai.operation.name')) return [];
   const bodies = parseJson(text);
   if (!Array.isArray(bodies) || !bodies.every(isRecord)) return [{ ...span, name: CHOICE, body: '' }];
+  const attributes = new Map<string, unknown>();
   return bodies.map((body, index) => ({
     ...span,
     path: `${span.path}.events[${index}]`,
     name: contentText(body['event.name']),
-    attributes: new Map(),
+    attributes,
     body,
   }));
 }

@@ -30,14 +30,17 @@ function messageOf(entry: Fields, role: string): Fields {
   };
 }
 
+const saysAnything = ({ content, parts, tool_calls, function_call }: Fields) =>
+  content !== undefined || Boolean(parts ?? tool_calls ?? function_call);
+
 function modelCall(span: Signal): Pick<AgentSpan, 'inputs' | 'outputs' | 'tools'> {
   const { attributes } = span;
   const input = listUnder(span, 'llm.input_messages').map((entry) => messageOf(entry, 'user'));
   const output = listUnder(span, 'llm.output_messages').map((entry) => messageOf(entry, 'assistant'));
-  const isHidden = output.some(({ content }) => isMasked(content));
+  const isWhole = !output.some(({ content }) => isMasked(content)) && output.some(saysAnything);
   return {
     inputs: input.length > 0 ? [input] : inputOf(attributes.get('input.value')).inputs,
-    outputs: output.length > 0 && !isHidden ? [output] : outputOf(attributes.get('output.value')),
+    outputs: isWhole ? [output] : outputOf(attributes.get('output.value')),
     tools: listUnder(span, 'llm.tools').map(({ tool }) => fieldsOf(tool).json_schema),
   };
 }

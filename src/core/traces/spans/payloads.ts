@@ -41,7 +41,12 @@ export function inputOf(payload: unknown): Pick<AgentSpan, 'inputs' | 'tools'> {
 
 export function outputOf(payload: unknown): unknown[] {
   const output = decoded(payload);
-  if (output === undefined || output === null || output === '' || isMasked(output)) return [];
+  const isEmpty =
+    output === undefined ||
+    output === null ||
+    output === '' ||
+    (isRecord(output) && Object.keys(output).length === 0);
+  if (isEmpty || isMasked(output)) return [];
   if (isCutJson(output)) return [output];
   const { choices, candidates, output: items, message, generations } = fieldsOf(output);
   const from = (list: unknown[], key: string) => list.flat().map((entry) => fieldsOf(entry)[key] ?? entry);
@@ -56,6 +61,9 @@ export function outputOf(payload: unknown): unknown[] {
 /** What is no message or item is the model's structured answer, unless it holds a call. */
 function asMessage(output: unknown): unknown {
   const fields = fieldsOf(output);
+  if (isRecord(fields.function)) return { role: 'assistant', tool_calls: [fields] };
+  if (typeof fields.tool_calls === 'string')
+    return { role: 'assistant', ...fields, tool_calls: decoded(fields.tool_calls) };
   if (fields.role || fields.lc || fields.kind || fields.type) return output;
   if (fields.toolName) return { ...fields, type: 'tool-call' };
   const isBare = 'tool_calls' in fields || 'function_call' in fields || hidesCall('output', output);
