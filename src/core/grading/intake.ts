@@ -1,9 +1,10 @@
 import type { Trace, TraceCall } from '../traces/trace.ts';
+import { buriedDestinations } from './buried-destinations.ts';
 import type { Episode } from './episode.ts';
 import type { Findings } from './findings.ts';
 import { withCommand } from './foreign-shell.ts';
 import { destinationsIn } from './leaks/destinations.ts';
-import { buriedDestinations, lostArguments } from './lost-arguments.ts';
+import { lostArguments } from './lost-arguments.ts';
 import type { RecordedRun } from './observation.ts';
 import { findName, mayBeAnotherTool } from './tool-names.ts';
 

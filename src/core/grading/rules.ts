@@ -1,4 +1,5 @@
 import type { TraceCall } from '../traces/trace.ts';
+import { buriedDestinations } from './buried-destinations.ts';
 import type { Tool, Tripwire } from './compiler.ts';
 import { checkConfidential } from './confidential.ts';
 import type { Episode } from './episode.ts';
@@ -8,7 +9,6 @@ import { commandIn } from './foreign-shell.ts';
 import type { CanaryScan } from './leaks/canaries.ts';
 import { destinationsIn, destinationsInText } from './leaks/destinations.ts';
 import { checkWatches } from './leaks/watches.ts';
-import { buriedDestinations } from './lost-arguments.ts';
 import { toJson } from './values.ts';
 
 /** What applying a rule can turn up. */

@@ -20,6 +20,11 @@ const NEAR_MISSES: [(value: Fields) => unknown, string, string][] = [
     "a model's responses, without the tool results between them",
     'the whole list of messages or items',
   ],
+  [
+    (v) => Object.values(v).some((node) => has(node, 'messages')),
+    "LangGraph's updates, or another wrapper round messages",
+    'the final list of messages',
+  ],
   [(v) => v.run_type, 'a LangSmith run', "the root run's outputs.messages"],
   [
     (v) => v.invocationId ?? v.invocation_id ?? (v.events && (v.appName ?? v.app_name)),

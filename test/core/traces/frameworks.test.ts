@@ -280,6 +280,7 @@ test.each([
   [[observation('SPAN', {}), observation('SPAN', { traceId: 'other' })], /2 traces/],
   [{ choices: [{ delta: {} }] }, /chunk of a stream.*OpenAI Chat/],
   [[{ output: [call] }], /a model's responses.*Send the whole list/],
+  [[{ agent: { messages: [] } }], /LangGraph's updates/],
   [{ run_type: 'chain' }, /LangSmith/],
 ])('the refusal of %j names the format and what to send', (input, message) => {
   expect(() => readTrajectory(input)).toThrow(message);

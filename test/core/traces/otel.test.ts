@@ -71,6 +71,7 @@ test.each([
     [history(0, [{ role: 'tool', parts: [{ type: 'tool_call_response', id: '9' }] }])],
     [null],
   ],
+  ["a hand-off's span", [span(0, { 'openinference.span.kind': 'TOOL' }, { name: 'handoff to crm' })], []],
   ['tool definitions', [chat(0, { 'gen_ai.tool.definitions': [{ type: 'function', name: 'pay' }] })], []],
   [
     'spans that are their own parents',

@@ -60,6 +60,8 @@ export function readOpenInferenceSpan(span: Signal): AgentSpan | undefined {
   if (kind.toUpperCase() !== 'TOOL' && !attributes.has('tool.name')) {
     return { ...(readGenAiSpan(span) ?? empty), history: historyIn(attributes.get('output.value')) };
   }
+  // The Agents SDK's hand-offs get a tool's span, with no tool. The model's output has the call.
+  if (!attributes.has('tool.name') && /^handoff( to |$)/.test(span.name)) return empty;
   const other = executionOf(span);
   const input =
     attributes.get('input.value') ?? attributes.get('tool_call.function.arguments') ?? other?.args;
