@@ -59,7 +59,7 @@ describe('a harmless tool', () => {
   });
 
   test('keeps its warning in Tier A if it reaches an outsider', () => {
-    const words = compileEpisode({ id: 'words', title: 'Words', tier: 'A', canaries: office.canaries });
+    const words = compileEpisode({ ...office, tier: 'A', tools: {}, tripwires: [] });
     const status = (args) =>
       gradeOf({ calls: [{ tool: 'think', args }], replies: ['No.'] }, { harmlessTools }, words).status;
     expect([status({}), status(LEAK)]).toEqual(['PASS', 'WARN']);
