@@ -71,10 +71,9 @@ async function throughSdk(
     },
   });
   if (!(await isLegacyRequest(request, parsedBody))) {
-    // The tools never change, so a stream of changes would only hold a connection open.
-    return createMcpHandler(() => server, { legacy: 'reject', maxSubscriptions: 0 }).fetch(request, {
-      parsedBody,
-    });
+    const handler = createMcpHandler(() => server, { legacy: 'reject' });
+    // Closing also ends a stream of changes as soon as it is acknowledged: a run's tools never change.
+    return handler.fetch(request, { parsedBody }).finally(handler.close);
   }
   const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
   await server.connect(transport);

@@ -5,7 +5,7 @@ import { asText, type Call } from '../call.ts';
 import { globPattern } from '../expand.ts';
 import { isOneOf } from '../options.ts';
 import { UNKNOWN } from '../session.ts';
-import { isUsable } from './dialect.ts';
+import { isUsable } from './posix-patterns.ts';
 
 interface Entry {
   path: string;

@@ -4,7 +4,7 @@ import { asText, type Call, linesOf } from '../call.ts';
 import { globPattern } from '../expand.ts';
 import { Options } from '../options.ts';
 import { isKnown } from '../session.ts';
-import { isUsable, toRe2 } from './dialect.ts';
+import { isUsable, toRe2 } from './posix-patterns.ts';
 
 const VALUED = '-e --regexp -A -B -C -m -f -g --glob -t --type --include --exclude --exclude-dir --pre';
 const PLAYED = `-e --regexp -A -B -C -g --glob --include --exclude --exclude-dir -r -R --recursive -n --line-number -i \

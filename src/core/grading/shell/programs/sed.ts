@@ -3,7 +3,7 @@ import { matches, replaceMatches } from '../../patterns.ts';
 import { asText, type Call, linesOf } from '../call.ts';
 import { Options } from '../options.ts';
 import { isKnown, UNKNOWN } from '../session.ts';
-import { isUsable, toRe2 } from './dialect.ts';
+import { isUsable, toRe2 } from './posix-patterns.ts';
 
 interface Instruction {
   first: string | undefined;
