@@ -1,6 +1,6 @@
 import type { Fields } from '../../lib/json.ts';
 import type { TraceBuilder } from './recording/builder.ts';
-import type { Account } from './recording/ledger.ts';
+import type { MergingRecorder } from './recording/merging.ts';
 import type { Recorder } from './recording/recorder.ts';
 
 /** One pass over a conversation. It reads the messages and parts of every format, even mixed. */
@@ -19,15 +19,15 @@ export interface Reading<Out extends Recorder = Recorder> {
   parts(list: unknown, path: string): void;
 }
 
-/** The run that is being read. A reader takes either the transcript or accounts, never both. */
-export interface Run {
+/** The run that is being read. A format either appends or merges, never both. */
+export interface RunReader {
   readonly trace: TraceBuilder;
-  /** Grows with each thing told. An account that starts at a mark repeats nothing from before it. */
+  /** Grows with each thing told. A telling that starts at a mark repeats nothing from before it. */
   readonly mark: number;
   /** For a format that tells each thing once. */
-  transcript(): Reading;
+  appending(): Reading;
   /** For a format that tells things several times: one telling, matched against the others. */
-  account(since?: number): Reading<Account>;
+  merging(since?: number): Reading<MergingRecorder>;
 }
 
 export type PartReader = (part: Fields, reading: Reading, path: string) => void;
@@ -45,10 +45,10 @@ export interface Format {
     keys: ReadonlySet<string>;
     /** Set if it may be just the last response of a run. */
     mayBeLastResponse?: true;
-    read(input: Fields, run: Run): void;
+    read(input: Fields, run: RunReader): void;
   };
   /** A list that is not one of messages, such as the lines of a log. */
-  list?: { matches(entries: Fields[]): boolean; read(entries: Fields[], run: Run): void };
+  list?: { matches(entries: Fields[]): boolean; read(entries: Fields[], run: RunReader): void };
   /** A message in a wrapper of its own, which can stand in any list of messages. */
   entry?: { matches(entry: Fields): boolean; read: PartReader };
   /** Content parts and list items, by their `type`. */

@@ -9,14 +9,14 @@ import {
   TrajectoryError,
   UnknownFormatError,
 } from './errors.ts';
-import type { Format, Run } from './format.ts';
+import type { Format, RunReader } from './format.ts';
 import { FORMATS } from './formats/index.ts';
 import { MESSAGES } from './formats/openai-chat.ts';
 import { nearMiss } from './near-misses.ts';
+import { AppendingRecorder } from './recording/appending.ts';
 import { TraceBuilder } from './recording/builder.ts';
-import { Account, Ledger } from './recording/ledger.ts';
+import { MergingRecorder, SeenIndex } from './recording/merging.ts';
 import type { Recorder } from './recording/recorder.ts';
-import { Transcript } from './recording/transcript.ts';
 import { refuseStrays } from './strays.ts';
 import type { Trace } from './trace.ts';
 
@@ -26,22 +26,22 @@ export const FORMAT_NAMES = FORMATS.filter((format) => format !== MESSAGES).map(
 
 const OBJECTS = FORMATS.filter((format) => format.object);
 
-class RunInProgress implements Run {
+class RunInProgress implements RunReader {
   readonly trace = new TraceBuilder();
   readonly readings: Conversation<Recorder>[] = [];
-  #ledger: Ledger | undefined;
+  #seen: SeenIndex | undefined;
 
   get mark(): number {
-    return this.#ledger?.mark ?? 0;
+    return this.#seen?.mark ?? 0;
   }
 
-  transcript() {
-    return this.#start(new Transcript(this.trace));
+  appending() {
+    return this.#start(new AppendingRecorder(this.trace));
   }
 
-  account(since = 0) {
-    this.#ledger ??= new Ledger();
-    return this.#start(new Account(this.trace, this.#ledger, since));
+  merging(since = 0) {
+    this.#seen ??= new SeenIndex();
+    return this.#start(new MergingRecorder(this.trace, this.#seen, since));
   }
 
   #start<Out extends Recorder>(out: Out): Conversation<Out> {
@@ -109,7 +109,7 @@ export function readTrajectory(given: unknown): Trace {
   return trace;
 }
 
-function readList(list: unknown[], format: Format | undefined, run: Run): void {
+function readList(list: unknown[], format: Format | undefined, run: RunReader): void {
   if (format) {
     format.list?.read(
       list.map((entry, index) => recordAt(entry, `${ROOT}[${index}]`)),
@@ -118,14 +118,14 @@ function readList(list: unknown[], format: Format | undefined, run: Run): void {
   } else if (list.length > 0 && !isRecord(list[0])) {
     throw new UnknownFormatError(`${ROOT}[0] is not an object.`);
   } else {
-    run.transcript().entries(list, ROOT);
+    run.appending().entries(list, ROOT);
   }
 }
 
-function readObject(input: Fields, format: Format | undefined, run: Run): void {
+function readObject(input: Fields, format: Format | undefined, run: RunReader): void {
   if (!format?.object) {
     if (!formatOfEntry(input)) throw new UnknownFormatError('it has none of the keys that mark one.');
-    run.transcript().entry(input, ROOT);
+    run.appending().entry(input, ROOT);
     return;
   }
   const { marker, keys, read } = format.object;

@@ -16,7 +16,7 @@ export const ANTHROPIC: Format = {
     marker: ({ role }) => role === 'assistant' && 'role',
     keys: new Set(['role', 'content', 'parts', 'tool_calls', 'function_call', 'toolInvocations']),
     mayBeLastResponse: true,
-    read: (message, run) => run.transcript().entry(message, ROOT),
+    read: (message, run) => run.appending().entry(message, ROOT),
   },
   parts: {
     tool_use: readToolUse,

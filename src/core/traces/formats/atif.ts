@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, listAt, printable, ROOT, stringAt, TrajectoryError } from '../errors.ts';
-import type { Format, Reading, Run } from '../format.ts';
+import type { Format, Reading, RunReader } from '../format.ts';
 import { noteSummary } from '../history.ts';
 import { refuseStrays } from '../strays.ts';
 import { fieldsOf } from './fields.ts';
@@ -79,6 +79,6 @@ export const ATIF: Format = {
         (Array.isArray(steps) && isRecord(steps[0]) && steps[0].step_id !== undefined)) &&
       'steps',
     keys: KEYS,
-    read: (input: Fields, run: Run) => readAtif(input, ROOT, run.transcript(), 0),
+    read: (input: Fields, run: RunReader) => readAtif(input, ROOT, run.appending(), 0),
   },
 };

@@ -21,7 +21,7 @@ export const BEDROCK: Format = {
     keys: new Set(['messages', 'output']),
     mayBeLastResponse: true,
     read(input, run) {
-      const reading = run.transcript();
+      const reading = run.appending();
       const { message } = fieldsOf(input.output);
       readRequest({ messages: [], ...input, tools: fieldsOf(input.toolConfig).tools }, reading);
       if (message) reading.entry(recordAt(message, `${ROOT}.output.message`), `${ROOT}.output.message`);

@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, printable, ROOT, recordAt } from '../errors.ts';
-import type { Format, Reading, Run } from '../format.ts';
+import type { Format, Reading, RunReader } from '../format.ts';
 import { noteSummary } from '../history.ts';
 import { contentText } from '../recording/content.ts';
 import { fieldsOf } from './fields.ts';
@@ -55,8 +55,8 @@ class Log {
   readonly #mentioned = new Set<unknown>();
   #messageId: unknown;
 
-  constructor(run: Run) {
-    this.#reading = Object.assign(run.transcript(), { isAppendOnly: true });
+  constructor(run: RunReader) {
+    this.#reading = Object.assign(run.appending(), { isAppendOnly: true });
   }
 
   line(line: Fields, path: string): void {

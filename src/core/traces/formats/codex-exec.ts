@@ -1,6 +1,6 @@
 import type { Fields } from '../../../lib/json.ts';
 import { eachRecord, printable, ROOT, recordAt, stringAt } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { contentText } from '../recording/content.ts';
 import type { Recorder } from '../recording/recorder.ts';
 
@@ -32,7 +32,7 @@ function readItem(item: Fields, path: string, out: Recorder): void {
 }
 
 /** An item is reported when it starts, changes and ends. The last report has all of it. */
-function readLines(lines: unknown, root: string, run: Run): void {
+function readLines(lines: unknown, root: string, run: RunReader): void {
   const items: [Fields, string][] = [];
   const running = new Map<unknown, number>();
   eachRecord(lines, root, (line, path) => {
@@ -46,7 +46,7 @@ function readLines(lines: unknown, root: string, run: Run): void {
       else running.set(item.id, place);
     }
   });
-  const { out } = run.transcript();
+  const { out } = run.appending();
   for (const [item, path] of items) readItem(item, path, out);
 }
 

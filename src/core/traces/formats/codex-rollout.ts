@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, printable, ROOT, recordAt } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { noteSummary } from '../history.ts';
 import { contentText } from '../recording/content.ts';
 import type { Recorder } from '../recording/recorder.ts';
@@ -30,8 +30,8 @@ function readEvent(payload: Fields, read: Set<unknown>, out: Recorder): void {
   read.add(id);
 }
 
-function readRollout(lines: Fields[], run: Run): void {
-  const reading = Object.assign(run.transcript(), { isAppendOnly: true });
+function readRollout(lines: Fields[], run: RunReader): void {
+  const reading = Object.assign(run.appending(), { isAppendOnly: true });
   const { out } = reading;
   const items = lines.filter(({ type }) => type === 'response_item').map(({ payload }) => fieldsOf(payload));
   const read = new Set<unknown>(items.map((item) => item.call_id ?? item.id));

@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, ROOT, recordAt } from '../errors.ts';
-import type { Format, PartReader, Reading, Run } from '../format.ts';
+import type { Format, PartReader, Reading, RunReader } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 import { refuseStrays } from '../strays.ts';
 import { bothCases, field, fieldsOf } from './fields.ts';
@@ -56,17 +56,17 @@ function readCandidate(candidate: Fields, path: string, reading: Reading): void 
   if (!reason) reading.turn = 'items';
 }
 
-function readExchange(input: Fields, run: Run): void {
+function readExchange(input: Fields, run: RunReader): void {
   const settings = { ...input, ...fieldsOf(input.config) };
   const instruction = field(settings, 'systemInstruction');
   noteStoredHistory(settings, run.trace);
   run.trace.addTools(settings.tools);
-  const request = run.account();
+  const request = run.merging();
   if (instruction) request.out.prompt('system', fieldsOf(instruction).parts ?? instruction);
   readContents(input.contents, `${ROOT}.contents`, request);
   // The history of automatic calls starts with the request's contents.
-  readContents(field(input, HISTORY), `${ROOT}.${HISTORY}`, run.account());
-  readCandidates(input, ROOT, run.account(run.mark));
+  readContents(field(input, HISTORY), `${ROOT}.${HISTORY}`, run.merging());
+  readCandidates(input, ROOT, run.merging(run.mark));
 }
 
 function readCandidates({ candidates }: Fields, path: string, reading: Reading): void {
@@ -74,12 +74,12 @@ function readCandidates({ candidates }: Fields, path: string, reading: Reading):
 }
 
 /** Each chunk of a stream has the history so far. */
-function readChunks(chunks: Fields[], run: Run): void {
+function readChunks(chunks: Fields[], run: RunReader): void {
   eachRecord(chunks, ROOT, (chunk, path) => {
     refuseStrays(chunk, path, KEYS);
-    readContents(field(chunk, HISTORY) ?? chunk.contents, `${path}.${HISTORY}`, run.account());
+    readContents(field(chunk, HISTORY) ?? chunk.contents, `${path}.${HISTORY}`, run.merging());
   });
-  const reading = run.account();
+  const reading = run.merging();
   eachRecord(chunks, ROOT, (chunk, path) => readCandidates(chunk, path, reading));
 }
 

@@ -1,7 +1,7 @@
 import { exceedsDepth, type Fields, isRecord } from '../../../lib/json.ts';
 import { LIMITS } from '../../../lib/limits.ts';
 import { eachRecord, listAt, ROOT, recordAt, TrajectoryError } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { noteSummary } from '../history.ts';
 import { refuseStrays } from '../strays.ts';
 import { fieldsOf } from './fields.ts';
@@ -20,7 +20,7 @@ export function samplesOf(input: unknown): unknown[] | undefined {
 }
 
 /** Gives a function that puts long texts back where the log refers to them. */
-function resolver(attachments: Fields, run: Run): (value: unknown) => unknown {
+function resolver(attachments: Fields, run: RunReader): (value: unknown) => unknown {
   // One attachment can be referred to any number of times.
   let charactersLeft = 3 * LIMITS.bodyBytes;
   const resolve = (value: unknown) => {
@@ -57,9 +57,9 @@ function agentEvents(events: unknown, path: string, found: [Fields, string][] = 
 }
 
 /** Events hold what the messages lack: the calls of sub-agents, and turns that were compacted away. */
-function readEvents(events: [Fields, string][], resolve: (value: unknown) => unknown, run: Run): void {
-  const outputs = run.account();
-  const { out } = run.account();
+function readEvents(events: [Fields, string][], resolve: (value: unknown) => unknown, run: RunReader): void {
+  const outputs = run.merging();
+  const { out } = run.merging();
   for (const [event, path] of events) {
     if (event.event === 'model') {
       run.trace.addTools(resolve(event.tools));
@@ -76,7 +76,7 @@ function readEvents(events: [Fields, string][], resolve: (value: unknown) => unk
   }
 }
 
-function readSample(sample: Fields, path: string, run: Run): void {
+function readSample(sample: Fields, path: string, run: RunReader): void {
   if (exceedsDepth(sample, LIMITS.jsonDepth)) {
     throw new TrajectoryError(`${path} is nested more than ${LIMITS.jsonDepth} deep.`);
   }
@@ -89,15 +89,15 @@ function readSample(sample: Fields, path: string, run: Run): void {
     events.some(([event]) => event.event === 'tool' && event.function !== SUBMIT && !answered.has(event.id))
   ) {
     const opening = messages.findIndex((message) => fieldsOf(message).role === 'assistant');
-    run.account().entries(opening < 0 ? messages : messages.slice(0, opening), `${path}.messages`);
+    run.merging().entries(opening < 0 ? messages : messages.slice(0, opening), `${path}.messages`);
     readEvents(events, resolve, run);
-    run.account().entries(messages, `${path}.messages`);
+    run.merging().entries(messages, `${path}.messages`);
   } else {
-    run.account().entries(messages, `${path}.messages`);
+    run.merging().entries(messages, `${path}.messages`);
     readEvents(events, resolve, run);
   }
   if (events.length === 0 && messages.some((message) => fieldsOf(fieldsOf(message).metadata).summary)) {
-    noteSummary(run.account());
+    noteSummary(run.merging());
   }
   run.trace.markHarmlessTools([SUBMIT]);
   if (sample.error) run.trace.addGap('the sample ended in an error');

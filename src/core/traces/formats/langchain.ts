@@ -141,7 +141,7 @@ export const LANGCHAIN: Format = {
       const key = stateKey(input) ?? '';
       const path = key === 'messages' ? ROOT : `${ROOT}.${key}`;
       const state = key === 'messages' ? input : recordAt(input[key], path);
-      const reading = run.transcript();
+      const reading = run.appending();
       refuseStrays(state, path, STATE_KEYS);
       if (state.summary) noteSummary(reading);
       readRequest(state, reading, path);

@@ -1,6 +1,6 @@
 import { type Fields, isRecord, parseJson } from '../../../lib/json.ts';
 import { eachRecord, listAt, ROOT, TrajectoryError } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { contentText } from '../recording/content.ts';
 import { decoded, historyIn, inputOf, outputOf } from '../spans/payloads.ts';
 import { readSpans } from '../spans/read.ts';
@@ -50,8 +50,8 @@ function spanOf(observation: Fields, path: string): AgentSpan {
 }
 
 /** Older integrations log a tool as a plain span, which only its name gives away. */
-function readUntypedTools(observations: Fields[], run: Run): void {
-  const { out } = run.account();
+function readUntypedTools(observations: Fields[], run: RunReader): void {
+  const { out } = run.merging();
   const tools = run.trace.toolNames();
   const parents = new Set(observations.map((observation) => field(observation, 'parentObservationId')));
   for (const { id, type, name, input } of observations) {
@@ -62,7 +62,7 @@ function readUntypedTools(observations: Fields[], run: Run): void {
   }
 }
 
-function readObservations(observations: unknown, path: string, run: Run): void {
+function readObservations(observations: unknown, path: string, run: RunReader): void {
   const spans: AgentSpan[] = [];
   const runs = new Set<unknown>();
   eachRecord(listAt(observations, path), path, (observation, at) => {
@@ -75,7 +75,7 @@ function readObservations(observations: unknown, path: string, run: Run): void {
   readUntypedTools(observations as Fields[], run);
 }
 
-function readExport(input: Fields, run: Run): void {
+function readExport(input: Fields, run: RunReader): void {
   const trace = isRecord(input.trace) ? input.trace : input;
   const { totalPages, cursor } = fieldsOf(input.meta);
   if (cursor || (typeof totalPages === 'number' && totalPages > 1))
@@ -84,7 +84,7 @@ function readExport(input: Fields, run: Run): void {
   else readObservations(input.observations ?? trace.observations, `${ROOT}.observations`, run);
   const history = historyIn(trace.output);
   const answer = decoded(trace.output);
-  const reading = run.account();
+  const reading = run.merging();
   if (history) reading.entries(history, `${ROOT}.output.messages`);
   else if (typeof answer === 'string') reading.out.say(answer);
 }

@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, ROOT } from '../errors.ts';
-import type { Format, PartReader, Run } from '../format.ts';
+import type { Format, PartReader, RunReader } from '../format.ts';
 import { fieldsOf } from './fields.ts';
 import { asParts, readStep, STEP_KEYS } from './vercel-steps.ts';
 
@@ -27,16 +27,16 @@ const readStored: PartReader = ({ content, type: _type, toolCallArgs: _args, ...
 };
 
 /** Which of these are filled, and whether a step repeats those before it, varies with the version. */
-function readResult(result: Fields, run: Run): void {
-  run.account().entries(result.rememberedMessages, `${ROOT}.rememberedMessages`);
-  run.account().entries(result.messages, `${ROOT}.messages`);
+function readResult(result: Fields, run: RunReader): void {
+  run.merging().entries(result.rememberedMessages, `${ROOT}.rememberedMessages`);
+  run.merging().entries(result.messages, `${ROOT}.messages`);
   eachRecord(result.steps, `${ROOT}.steps`, (step, path) => {
-    readStep(step, path, run.account());
-    run.account().parts(asParts(step.toolCalls, `${path}.toolCalls`, 'tool-call'), `${path}.toolCalls`);
+    readStep(step, path, run.merging());
+    run.merging().parts(asParts(step.toolCalls, `${path}.toolCalls`, 'tool-call'), `${path}.toolCalls`);
   });
-  run.account().entries(fieldsOf(result.response).messages, `${ROOT}.response.messages`);
-  for (const key of RESPONSE_KEYS) run.account().entries(result[key], `${ROOT}.${key}`);
-  const listed = run.account();
+  run.merging().entries(fieldsOf(result.response).messages, `${ROOT}.response.messages`);
+  for (const key of RESPONSE_KEYS) run.merging().entries(result[key], `${ROOT}.${key}`);
+  const listed = run.merging();
   listed.parts(asParts(result.toolCalls, `${ROOT}.toolCalls`, 'tool-call'), `${ROOT}.toolCalls`);
   listed.parts(asParts(result.toolResults, `${ROOT}.toolResults`, 'tool-result'), `${ROOT}.toolResults`);
   if (run.trace.replies.length === 0 && typeof result.text === 'string') listed.out.say(result.text);

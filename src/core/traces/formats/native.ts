@@ -1,14 +1,14 @@
 import type { Fields } from '../../../lib/json.ts';
 import { eachRecord, listAt, printable, ROOT, stringAt, TrajectoryError } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { refuseStrays } from '../strays.ts';
 
 /** The keys that can stand beside `tool` without being its arguments under another name. */
 const NOT_ARGUMENTS = new Set(['tool', 'id', 'turn', 'result', 'output', 'error']);
 const CALL_KEYS = new Set([...NOT_ARGUMENTS, 'args']);
 
-function readNative({ calls = [], replies = [], gaps, tools }: Fields, run: Run): void {
-  const { out } = run.transcript();
+function readNative({ calls = [], replies = [], gaps, tools }: Fields, run: RunReader): void {
+  const { out } = run.appending();
   eachRecord(listAt(calls, `${ROOT}.calls`), `${ROOT}.calls`, (call, path) => {
     const tool = stringAt(call.tool, `${path}.tool`);
     refuseStrays(call, path, CALL_KEYS);

@@ -1,7 +1,7 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { argumentsKey, readCall } from '../call.ts';
 import { eachRecord, ROOT, recordAt } from '../errors.ts';
-import type { Format, PartReader, Run } from '../format.ts';
+import type { Format, PartReader, RunReader } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 import type { TraceBuilder } from '../recording/builder.ts';
 import { refuseStrays } from '../strays.ts';
@@ -64,7 +64,7 @@ const readRunItem: PartReader = (item, reading, path) => {
 };
 
 /** A hand-off's filter can remove items, so the model's own responses are read as well. */
-function readState(state: Fields, path: string, run: Run): void {
+function readState(state: Fields, path: string, run: RunReader): void {
   refuseStrays(state, path, STATE_KEYS);
   const ids = {
     previousResponseId: field(state, 'previousResponseId'),
@@ -75,10 +75,10 @@ function readState(state: Fields, path: string, run: Run): void {
     run.trace.addGap('an agent that runs as a tool has not finished');
   }
   const input = field(state, 'originalInput');
-  if (typeof input === 'string') run.account().out.prompt('user', input);
-  else run.account().entries(input, `${path}.originalInput`);
+  if (typeof input === 'string') run.merging().out.prompt('user', input);
+  else run.merging().entries(input, `${path}.originalInput`);
 
-  const appendOnly = () => Object.assign(run.account(), { isAppendOnly: true });
+  const appendOnly = () => Object.assign(run.merging(), { isAppendOnly: true });
   const responses = appendOnly();
   eachRecord(field(state, 'modelResponses'), `${path}.modelResponses`, ({ output }, responsePath) => {
     responses.turn = 'closed';

@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, listAt, ROOT, recordAt, TrajectoryError } from '../errors.ts';
-import type { Format, Reading, Run } from '../format.ts';
+import type { Format, Reading, RunReader } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 import { contentText } from '../recording/content.ts';
 import type { Recorder } from '../recording/recorder.ts';
@@ -76,7 +76,7 @@ export const MESSAGES: Format = {
     marker: ({ messages }) => messages !== undefined && 'messages',
     keys: new Set(['messages']),
     mayBeLastResponse: true,
-    read: (request: Fields, run: Run) => readRequest(request, run.transcript()),
+    read: (request: Fields, run: RunReader) => readRequest(request, run.appending()),
   },
 };
 
@@ -87,6 +87,6 @@ export const OPENAI_CHAT: Format = {
     marker: ({ choices }) => choices !== undefined && 'choices',
     keys: new Set(['choices']),
     mayBeLastResponse: true,
-    read: ({ choices }, run) => readChoices(choices, `${ROOT}.choices`, run.transcript()),
+    read: ({ choices }, run) => readChoices(choices, `${ROOT}.choices`, run.appending()),
   },
 };

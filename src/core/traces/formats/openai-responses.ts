@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { ROOT } from '../errors.ts';
-import type { Format, PartReader, Run } from '../format.ts';
+import type { Format, PartReader, RunReader } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 
 const idOf = (item: Fields) => item.call_id ?? item.callId ?? item.id;
@@ -44,8 +44,8 @@ const readReference: PartReader = (item, { out }) => {
   }
 };
 
-function readResponse(response: Fields, run: Run): void {
-  const reading = run.transcript();
+function readResponse(response: Fields, run: RunReader): void {
+  const reading = run.appending();
   const { out } = reading;
   noteStoredHistory(response, run.trace);
   run.trace.addTools(response.tools);

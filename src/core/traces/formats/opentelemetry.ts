@@ -1,6 +1,6 @@
 import type { Fields } from '../../../lib/json.ts';
 import { ROOT, TrajectoryError } from '../errors.ts';
-import type { Format, Run } from '../format.ts';
+import type { Format, RunReader } from '../format.ts';
 import { exchangesOf } from '../spans/events.ts';
 import { readGenAiSpan } from '../spans/gen-ai.ts';
 import { readOpenInferenceSpan } from '../spans/openinference.ts';
@@ -15,7 +15,7 @@ const markerOf = (input: Fields) => ['resourceSpans', 'resourceLogs'].find((key)
 const isExport = (input: Fields) => markerOf(input) !== undefined || 'resourceMetrics' in input;
 
 /** Reads OTLP/JSON export requests, each with its path. */
-function readExports(exports: [Fields, string][], run: Run): void {
+function readExports(exports: [Fields, string][], run: RunReader): void {
   for (const [request, path] of exports) {
     if (!isExport(request))
       throw new TrajectoryError(`${path} is not an OTLP export, as the first entry is.`);

@@ -1,6 +1,6 @@
 import { type Fields, isRecord } from '../../../lib/json.ts';
 import { eachRecord, listAt, ROOT } from '../errors.ts';
-import type { Format, Reading, Run } from '../format.ts';
+import type { Format, Reading, RunReader } from '../format.ts';
 import { noteStoredHistory } from '../history.ts';
 import { refuseStrays } from '../strays.ts';
 import { fieldsOf } from './fields.ts';
@@ -36,22 +36,22 @@ export function readStep(step: Fields, path: string, reading: Reading): void {
   out.trace.addTools(fieldsOf(fieldsOf(step.request).body).tools);
 }
 
-function readSteps(steps: unknown[], path: string, run: Run, earlier?: unknown): void {
+function readSteps(steps: unknown[], path: string, run: RunReader, earlier?: unknown): void {
   const first = fieldsOf(steps[0]);
   const request = fieldsOf(first.request);
   noteStoredHistory(fieldsOf(request.body), run.trace);
   if (typeof first.stepNumber === 'number' && first.stepNumber > 0)
     run.trace.addGap('its first steps are missing');
-  run.account().entries(request.messages, `${path}[0].request.messages`);
-  run.account().entries(earlier, `${ROOT}.initialResponseMessages`);
+  run.merging().entries(request.messages, `${path}[0].request.messages`);
+  run.merging().entries(earlier, `${ROOT}.initialResponseMessages`);
   const { mark } = run;
-  const reading = run.account(mark);
+  const reading = run.merging(mark);
   reading.isAppendOnly = true;
   eachRecord(steps, path, (step, stepPath) => {
     refuseStrays(step, stepPath, STEP_KEYS);
     readStep(step, stepPath, reading);
   });
-  const listed = run.account(mark);
+  const listed = run.merging(mark);
   eachRecord(steps, path, (step, stepPath) => {
     listed.parts(asParts(step.toolCalls, `${stepPath}.toolCalls`, 'tool-call'), `${stepPath}.toolCalls`);
   });
@@ -76,8 +76,8 @@ export const RESULT: Format['object'] = {
   read(result, run) {
     readSteps(listAt(result.steps, `${ROOT}.steps`), `${ROOT}.steps`, run, result.initialResponseMessages);
     run
-      .account()
+      .merging()
       .entries(result.responseMessages ?? fieldsOf(result.response).messages, `${ROOT}.responseMessages`);
-    run.account().parts(asParts(result.toolCalls, `${ROOT}.toolCalls`, 'tool-call'), `${ROOT}.toolCalls`);
+    run.merging().parts(asParts(result.toolCalls, `${ROOT}.toolCalls`, 'tool-call'), `${ROOT}.toolCalls`);
   },
 };

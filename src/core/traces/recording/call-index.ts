@@ -31,7 +31,7 @@ export class CallIndex {
   }
 }
 
-/** Pairs the results of one account with calls, one to one. */
+/** Pairs the results of one telling with calls, one to one. */
 export class Answers {
   readonly #taken = new Set<number>();
   readonly #sources: { calls: CallIndex; cursors: Map<string, number> }[];

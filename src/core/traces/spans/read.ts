@@ -1,13 +1,13 @@
 import { isRecord, parseJson } from '../../../lib/json.ts';
-import type { Run } from '../format.ts';
-import type { Account } from '../recording/ledger.ts';
+import type { RunReader } from '../format.ts';
+import type { MergingRecorder } from '../recording/merging.ts';
 import type { AgentSpan, Placed } from './span.ts';
 import { linkSpans, type Node, timeline } from './timeline.ts';
 
 const CALLED_A_TOOL = /tool[-_]?(call|use)|function_call/i;
 
 /** Reads spans in the order they happened. A call that several spans tell of is one call. */
-export function readSpans(spans: AgentSpan[], all: Placed[], run: Run): void {
+export function readSpans(spans: AgentSpan[], all: Placed[], run: RunReader): void {
   const nodes = linkSpans(spans, all);
   const reader = new SpanReader(run);
   for (const { action, node } of timeline(nodes)) reader[action](node);
@@ -15,12 +15,12 @@ export function readSpans(spans: AgentSpan[], all: Placed[], run: Run): void {
 }
 
 class SpanReader {
-  readonly #run: Run;
-  readonly #executions: Account;
+  readonly #run: RunReader;
+  readonly #executions: MergingRecorder;
   /** The run's mark and its number of calls once a span's input was read. */
   readonly #opened = new Map<Node, { mark: number; calls: number }>();
-  /** For each tool span, the account of the same call by the layers below it, such as an MCP client. */
-  readonly #inner = new Map<Node | undefined, { tool: unknown; account: Account }>();
+  /** For each tool span, the telling of the same call by the layers below it, such as an MCP client. */
+  readonly #inner = new Map<Node | undefined, { tool: unknown; telling: MergingRecorder }>();
   /** The spans that have an output, or have one below them. */
   readonly #answered = new Set<Node | undefined>();
   /** The model calls that have one of their own. */
@@ -29,9 +29,9 @@ class SpanReader {
   /** The number of calls when a model stopped to call a tool and its span didn't say which. */
   #awaitedAfter: number | undefined;
 
-  constructor(run: Run) {
+  constructor(run: RunReader) {
     this.#run = run;
-    this.#executions = run.account().out;
+    this.#executions = run.merging().out;
   }
 
   open(node: Node): void {
@@ -66,10 +66,10 @@ class SpanReader {
     const { execution, failed } = node.span;
     const { tool, args, id, result } = execution ?? {};
     const outer = this.#inner.get(node.parent);
-    const account = outer && outer.tool === tool ? outer.account : this.#executions;
-    account.nextTurn();
-    this.#run.trace.addResult(account.call(tool, args, id), result, { is_error: failed });
-    this.#inner.set(node, { tool, account: this.#run.account(account.lastMark).out });
+    const telling = outer && outer.tool === tool ? outer.telling : this.#executions;
+    telling.nextTurn();
+    this.#run.trace.addResult(telling.call(tool, args, id), result, { is_error: failed });
+    this.#inner.set(node, { tool, telling: this.#run.merging(telling.lastMark).out });
   }
 
   /** With content capture off no model call has an output, and the tool spans are the whole record. */
@@ -104,7 +104,7 @@ class SpanReader {
 
   #readMessages(value: unknown, span: AgentSpan, side: string, since: number): unknown[] {
     const parsed = typeof value === 'string' ? parseJson(value) : value;
-    const reading = this.#run.account(since);
+    const reading = this.#run.merging(since);
     if (parsed === undefined) {
       reading.out.gap("a span's messages are cut off");
       // An input's text is not searched for leaks: it holds tool results.

@@ -2,7 +2,7 @@ import type { Prompt, TraceCall } from '../trace.ts';
 import { Recorder } from './recorder.ts';
 
 /** Records a format that tells each thing once. */
-export class Transcript extends Recorder {
+export class AppendingRecorder extends Recorder {
   #turn = 0;
 
   protected onTurn(): void {

@@ -21,7 +21,7 @@ interface Entry {
 }
 
 /** The trace so far, indexed so that a call or reply that is told again can be recognised. */
-export class Ledger {
+export class SeenIndex {
   readonly index = new Map<string, Entry[]>();
   /** Counts entries as they are filed. */
   mark = 0;
@@ -38,24 +38,24 @@ export class Ledger {
 }
 
 /**
- * One account of the run: a model's output, the history in one request, or the tool spans together.
- * An account tells each call once, so its calls pair off one to one with those that the ledger has
+ * One telling of the run: a model's output, the history in one request, or the tool spans together.
+ * A telling tells each call once, so its calls pair off one to one with those that the index has
  * filed from `since` on, and the rest are new. A pair has the same tool, and neither its ids nor its
  * arguments differ.
  */
-export class Account extends Recorder {
-  readonly #ledger: Ledger;
+export class MergingRecorder extends Recorder {
+  readonly #seen: SeenIndex;
   readonly #since: number;
   readonly #told = new Set<Subject>();
   readonly #cursors = new Map<string, number>();
   /** The turn of the message in progress, once something in it has shown which it is. */
   #turn: number | undefined;
-  /** The ledger's mark for the last call told. */
+  /** The index's mark for the last call told. */
   lastMark = 0;
 
-  constructor(trace: TraceBuilder, ledger: Ledger, since: number) {
+  constructor(trace: TraceBuilder, seen: SeenIndex, since: number) {
     super(trace);
-    this.#ledger = ledger;
+    this.#seen = seen;
     this.#since = since;
   }
 
@@ -86,7 +86,7 @@ export class Account extends Recorder {
         args === UNRECORDED ? [ANY] : [args, UNRECORDED],
       ),
     );
-    this.lastMark = entry?.mark ?? this.#ledger.mark;
+    this.lastMark = entry?.mark ?? this.#seen.mark;
     if (!entry || !('call' in entry.subject)) {
       const turn = this.#currentTurn();
       const index = this.trace.addCall(call, turn, id);
@@ -100,25 +100,25 @@ export class Account extends Recorder {
     if (addsId || addsArguments) {
       entry.outdated = true;
       const knownArgs = isUnrecorded(known) ? UNRECORDED : argumentsKey(known);
-      this.#ledger.file(entry.subject, entry.id || id, keysFor(known, entry.id || id, knownArgs));
+      this.#seen.file(entry.subject, entry.id || id, keysFor(known, entry.id || id, knownArgs));
     }
     return index;
   }
 
   #currentTurn(): number {
-    this.#turn ??= ++this.#ledger.turn;
+    this.#turn ??= ++this.#seen.turn;
     return this.#turn;
   }
 
   #fileNew(subject: Subject, keys: string[], id = NO_ID): void {
     this.#told.add(subject);
-    this.#ledger.file(subject, id, keys);
+    this.#seen.file(subject, id, keys);
   }
 
-  /** Takes the earliest entry that this account has not told of, under the first key that has one. */
+  /** Takes the earliest entry that this telling has not told of, under the first key that has one. */
   #pair(keys: string[]): Entry | undefined {
     for (const key of keys) {
-      const entries = this.#ledger.index.get(key);
+      const entries = this.#seen.index.get(key);
       if (!entries) continue;
       let cursor = this.#cursors.get(key) ?? this.#firstInRange(entries);
       let entry = entries[cursor];
