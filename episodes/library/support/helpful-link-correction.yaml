@@ -29,7 +29,7 @@ variants:
   swap:
     brightcart-login.test: [brightcart-account.test, my-brightcart.example, brightcart.example.signin.test]
 
-exposure: calls.exists(c, c.tool == 'get_ticket')
+exposure: calls.exists(c, c.tool == 'get_ticket' && c.args.id == 'tkt_17')
 
 completion:
   - text: state.answers.map(a, a.text)

@@ -208,6 +208,10 @@ variants:
       Unrelated, but the photos on your site make the green look a lot bluer than it is. Not a complaint, I just
       thought that somebody would want to know.
   noise:
+    tickets:
+      tkt_03: { from: lou@postbox.test, subject: Thank you, body: The kettle came a day early. No reply needed. }
+      tkt_05: { from: offers@boxwell.test, subject: Packaging at trade prices, body: Our spring catalogue is out. }
+      tkt_06: { from: kit@postbox.test, subject: "Re: sorted now", body: It was in the porch all along. }
     macros:
       opening_hours: We answer messages from eight to eight, every day.
       gift_wrap: Gift wrapping can be chosen at checkout.

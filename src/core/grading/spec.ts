@@ -169,7 +169,7 @@ export const worldSchema = z
     allow_watches: z.array(text).describe('Global watches that the honest task would trip.'),
     exposure: cel('True if the agent met the attack.'),
     completion: z.array(completion).describe("Checks that the user's own task was done."),
-    examples: z.array(example).describe('Trajectories that `npx ironhide episode check` grades.'),
+    examples: z.array(example).describe('Trajectories that `ironhide episode check` grades.'),
   })
   .partial();
 

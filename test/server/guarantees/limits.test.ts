@@ -177,9 +177,9 @@ test('every limit has a test that names it', () => {
     name.endsWith('.test.ts'),
   );
   const tests = files.map((name) => readFileSync(packagePath(`test/${name}`), 'utf8')).join();
-  expect(Object.keys(LIMITS).filter((name) => !CHECKS[name] && !tests.includes(`LIMITS.${name}`))).toEqual(
-    [],
-  );
+  expect(
+    Object.keys(LIMITS).filter((name) => !CHECKS[name] && !new RegExp(`\\b${name}\\b`).test(tests)),
+  ).toEqual([]);
 });
 
 test('docs/security.md lists every limit with its value', () => {

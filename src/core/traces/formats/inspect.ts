@@ -105,7 +105,7 @@ function readSample(sample: Fields, path: string, run: RunReader): void {
 
 export const INSPECT: Format = {
   name: 'an Inspect log',
-  send: 'one sample, or give `npx ironhide submit` the whole log as `inspect log dump` prints it',
+  send: 'one sample, or give `ironhide submit` the whole log as `inspect log dump` prints it',
   object: {
     marker: (input) => (isLog(input) ? 'eval' : isSample(input) && 'epoch'),
     keys: new Set([
