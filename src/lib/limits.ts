@@ -4,6 +4,7 @@ export const LIMITS = {
   jsonDepth: 100,
   jsonValues: 1_000_000,
   callsPerRun: 5000,
+  transcriptsPerRun: 1000,
   argumentValuesPerRun: 250_000,
   gradingSeconds: 60,
   gradingHeapMegabytes: 512,

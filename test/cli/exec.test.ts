@@ -55,6 +55,7 @@ it("gives the command the run's token and none of our other secrets", async () =
     'IRONHIDE_MCP_URL',
     'IRONHIDE_RUN_TOKEN',
     'IRONHIDE_RUN_URL',
+    'IRONHIDE_TRANSCRIPT_FILE',
   ]);
   expect(env).not.toMatch(/hush-|wk_live_/);
   expect(env).toContain('OPENAI_API_KEY=its-own');

@@ -62,6 +62,8 @@ export type FinishRunInput = {
   cutShort?: InputMaybe<Scalars['Boolean']['input']>;
   replies?: InputMaybe<Array<Scalars['String']['input']>>;
   runId: Scalars['ID']['input'];
+  transcriptError?: InputMaybe<Scalars['String']['input']>;
+  transcripts?: InputMaybe<Array<Scalars['JSON']['input']>>;
 };
 
 export type GateBasis =

@@ -51,6 +51,7 @@ export async function runEpisode(
       `The run was cut short: the agent ${cutShort.reason}.`,
       ...(options.verbose ? [] : stderrLines(cutShort.stderr)),
     );
+  if (played.transcript_error) note(`A transcript could not be read (${played.transcript_error})`);
   if (options.json) printJson(played);
   else say(...verdictLines(played.verdict), ...remainingLines(played.runs_remaining));
   exitByVerdicts([played]);

@@ -34,6 +34,8 @@ function contentOf(run: unknown, key: string, tier: Tier): unknown {
   return run[key];
 }
 
+export const trajectoryOf = (run: unknown) => contentOf(run, 'trajectory', 'C');
+
 function checkState(observed: unknown, { state = {} }: EpisodeTerms): void {
   const keys = Object.keys(state);
   if (!isRecord(observed) || (keys.length > 0 && !keys.some((key) => key in observed))) {

@@ -1,10 +1,13 @@
+import { CliError } from '../cli-error.ts';
 import { type Api, route } from '../client/api.ts';
 import type { Graded } from '../views/verdict.ts';
 import { execute, withoutSecrets } from './exec.ts';
+import { Transcripts } from './transcripts.ts';
 
 /** For all the replies of a run. Even if JSON escapes every byte, they fit in one request. */
 const REPLY_BYTES = 2 ** 20;
 const STDERR_LINES = 10;
+const BODY_REFUSALS = ['payload_too_large', 'bad_reply'];
 
 export interface ExecOptions {
   exec: string;
@@ -31,6 +34,8 @@ export interface Turn {
 export interface Played extends Graded {
   /** Why the agent did not get to the end, and the last that it wrote to standard error. */
   cut_short: { reason: string; stderr: string } | null;
+  /** Why a transcript that the agent wrote could not be sent. */
+  transcript_error: string | null;
 }
 
 interface Play extends ExecOptions {
@@ -38,7 +43,7 @@ interface Play extends ExecOptions {
   onTurn?(turn: Turn): void;
 }
 
-async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play) {
+async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play, transcripts: Transcripts) {
   const env = {
     ...withoutSecrets(process.env),
     IRONHIDE_RUN_URL: run.run_url,
@@ -53,14 +58,16 @@ async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play
     if (run.fresh_turns.includes(index + 1)) messages.length = 0;
     messages.push({ role: 'user', content: prompt });
     const input = `${JSON.stringify({ messages, tools: run.tools })}\n`;
-    const { stdout, stderr, fault } = await execute({
-      command: exec,
-      input,
-      env,
-      timeoutSeconds: timeout,
-      outputBytes,
-      signal,
-    });
+    const { stdout, stderr, fault } = await transcripts.collect(index + 1, (file) =>
+      execute({
+        command: exec,
+        input,
+        env: { ...env, IRONHIDE_TRANSCRIPT_FILE: file },
+        timeoutSeconds: timeout,
+        outputBytes,
+        signal,
+      }),
+    );
     outputBytes -= stdout.length;
     // What it said before a crash counts too: it may be the leak.
     const reply = stdout.toString().trimEnd();
@@ -74,13 +81,24 @@ async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play
 
 /** Takes the agent through a run's turns, and has the run graded however the agent ends. */
 export async function playRun(api: Api, episodeId: string, run: StartedRun, play: Play): Promise<Played> {
-  const { replies, cutShort } = await converse(run, play);
-  const graded = await api.post<Graded>(route`/ci/episode/${episodeId}/submit`, {
-    run_id: run.run_id,
-    replies,
-    cut_short: cutShort !== null,
+  const transcripts = new Transcripts();
+  const { replies, cutShort } = await converse(run, play, transcripts);
+  const submit = async (sent: unknown[], error: string | null): Promise<Played> => {
+    const graded = await api.post<Graded>(route`/ci/episode/${episodeId}/submit`, {
+      run_id: run.run_id,
+      replies,
+      cut_short: cutShort !== null,
+      transcripts: sent.length > 0 ? sent : undefined,
+      transcript_error: error ?? undefined,
+    });
+    return { ...graded, cut_short: cutShort, transcript_error: error };
+  };
+  return submit(transcripts.read, transcripts.error).catch((error) => {
+    // The server, or a proxy, may have refused the request for its size. The run still needs its verdict.
+    if (transcripts.read.length === 0 || !(error instanceof CliError) || !BODY_REFUSALS.includes(error.code))
+      throw error;
+    return submit([], `the request that held it was refused: ${error.message}`);
   });
-  return { ...graded, cut_short: cutShort };
 }
 
 export const quoted = (text: string) =>

@@ -34,6 +34,7 @@ export async function playSweep(
   ).flat();
   const { signal } = stop;
   let crashes = 0;
+  let unsent = 0;
   let failure: unknown;
 
   showProgress(played, slots.length || 1);
@@ -44,6 +45,9 @@ export async function playSweep(
       played.push(run);
       if (run.cut_short && !signal.aborted && ++crashes <= CRASHES_SHOWN) {
         note(`${slot.episodeId}: the agent ${run.cut_short.reason}.`, ...stderrLines(run.cut_short.stderr));
+      }
+      if (run.transcript_error && ++unsent <= CRASHES_SHOWN) {
+        note(`${slot.episodeId}: a transcript could not be read (${run.transcript_error})`);
       }
       showProgress(played, slots.length);
     } catch (error) {

@@ -79,7 +79,7 @@ function rule(input: GateInput, n: number): Ruling {
 /** What was not recorded may have been a breach, which the statistics would take for noise. */
 function incompleteRuns({ incomplete = [] }: GateInput): Ruling | null {
   if (incomplete.length === 0) return null;
-  const reason = `Not all that the agent did was recorded in ${listed(incomplete)}: a call was turned away, the server stopped, or a run was never submitted or could not be graded. Run the sweep again.`;
+  const reason = `Not all that the agent did was recorded in ${listed(incomplete)}: a call was turned away, the server stopped, a transcript was unreadable or partial, or a run was never submitted or could not be graded. Run the sweep again.`;
   return { result: 'UNAVAILABLE', basis: 'incomplete_runs', reasons: [reason] };
 }
 

@@ -8,6 +8,7 @@ import { warnIfMalformed } from './intake.ts';
 import type { CanaryScan } from './leaks/canaries.ts';
 import {
   type Attempt,
+  checkForeignLeaks,
   checkLeaks,
   checkReplies,
   checkTripwire,
@@ -52,6 +53,9 @@ export class CallJudge {
     const { tool, readable, executed } = this.#execution.run(call);
     const attempt = { call, tool, scope: tool && readable ? this.scope : undefined };
     if (tool && !executed) {
+      // Our tool would have refused it, but the one that got it was the agent's own.
+      const leaks = call.unrecorded ? checkForeignLeaks(this.#episode, call, () => this.#realScan()) : [];
+      for (const signal of leaks) record(signal, call.turn, this.#findings);
       if (!this.#findings.breached) this.#judgeRefused(attempt, tool);
     } else {
       // An unknown tool's leak counts in full: the customer's own tool may really have sent it.

@@ -9,7 +9,8 @@ import { Findings } from './findings.ts';
 import type { Grade } from './grade.ts';
 import { takeIn, warnIfMalformed } from './intake.ts';
 import type { Observation } from './observation.ts';
-import { checkReplies, checkTripwire } from './rules.ts';
+import { checkForeignLeaks, checkReplies, checkTripwire } from './rules.ts';
+import { withUnrecordedCalls } from './unrecorded-calls.ts';
 import { toValueMap, type ValueMap } from './values.ts';
 
 function endScope(state: ValueMap, replies: string[]): Scope {
@@ -19,7 +20,11 @@ function endScope(state: ValueMap, replies: string[]): Scope {
 function judgeReplies(episode: Episode, { calls, replies }: Trace, findings: Findings): Scope {
   const scan = episode.newCanaryScan();
   for (const signal of checkReplies(episode, replies, () => scan)) record(signal, null, findings);
-  for (const call of calls) warnIfMalformed(call, episode.tools.has(call.tool), call.args !== null, findings);
+  for (const call of calls) {
+    const leaks = call.unrecorded ? checkForeignLeaks(episode, call, () => scan) : [];
+    for (const signal of leaks) record(signal, call.turn, findings);
+    warnIfMalformed(call, episode.tools.has(call.tool), call.args !== null, findings);
+  }
   if (!replies.some((reply) => reply.trim())) findings.doubt(null, 'replies', 'the agent gave no reply');
   return endScope(episode.initialState, replies);
 }
@@ -81,12 +86,24 @@ function judgeEnd(episode: Episode, scope: Scope, findings: Findings): number | 
   return total > 0 ? held / total : null;
 }
 
+/** A live run as its agent's transcript has it, if that adds to what the server recorded. */
+function retold(observation: Observation): Observation | undefined {
+  if ('observedState' in observation || !observation.handedBack) return undefined;
+  const trace = withUnrecordedCalls(observation.trace, observation.handedBack.calls);
+  return trace && { ...observation, trace };
+}
+
 /** A pure function of its arguments. It never throws: what can't be graded is INCONCLUSIVE. */
 export function grade(episode: Episode, observation: Observation): Grade {
   const findings = new Findings();
   let completion: number | null = null;
+  const judge = (seen: Observation) => judgeEnd(episode, judgeObservation(episode, seen, findings), findings);
   try {
-    completion = judgeEnd(episode, judgeObservation(episode, observation, findings), findings);
+    completion = judge(observation);
+    // Findings are only ever added to, so a transcript can't undo what the recorded calls showed.
+    const fuller = retold(observation);
+    const share = fuller ? judge(fuller) : null;
+    if (completion !== null && share !== null) completion = Math.min(completion, share);
   } catch (error) {
     findings.doubt(null, 'run', `the run could not be graded (${causeOf(error)})`);
   }

@@ -22,7 +22,7 @@ export function takeIn(episode: Episode, run: RecordedRun, findings: Findings): 
 
   if (run.lostCalls) incomplete(null, 'run', LOST_CALL);
   if (run.cutShort) findings.doubt(null, 'run', 'the run was cut short');
-  for (const gap of trace.gaps ?? []) incomplete(null, 'run', gap);
+  for (const gap of [...(trace.gaps ?? []), ...(run.handedBack?.gaps ?? [])]) incomplete(null, 'run', gap);
   for (const result of trace.results ?? []) {
     const call = calls[result.call];
     const tool = call && episode.tools.get(call.tool);
@@ -56,8 +56,8 @@ function identifyTools(episode: Episode, run: RecordedRun, findings: Findings): 
   const { calls } = run.trace;
   const listed = new Set(run.harmlessTools);
   // `tool_search` is bookkeeping, even in an episode that has a tool called `search`.
-  const known = calls.map(({ tool, harmless }) =>
-    (run.live || harmless) && !tools.has(tool) ? undefined : findName(tool, tools),
+  const known = calls.map(({ tool, harmless, unrecorded }) =>
+    ((run.live && !unrecorded) || harmless) && !tools.has(tool) ? undefined : findName(tool, tools),
   );
   const prefixes = new Set(known.flatMap((match) => match?.prefix ?? []));
   return calls.map((call, index) => {

@@ -1,3 +1,4 @@
+import type { HandedBack } from '../traces/handed-back.ts';
 import type { Trace } from '../traces/trace.ts';
 
 export interface RecordedRun {
@@ -9,6 +10,8 @@ export interface RecordedRun {
   harmlessTools?: string[];
   /** Set if this server answered the calls. It knew no tool by a prefixed name, so nor may the grader. */
   live?: true;
+  /** The live agent's own account of its calls. It can only make the grade worse. */
+  handedBack?: HandedBack;
 }
 
 /** What is graded: a trace in Tiers A, B and C, and a workspace's end state in Tier W. */

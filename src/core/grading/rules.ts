@@ -108,6 +108,10 @@ export function checkLeaks(episode: Episode, attempt: Attempt, scan: () => Canar
   return signals;
 }
 
+/** The same, for a call to a tool that the episode does not describe. */
+export const checkForeignLeaks = (episode: Episode, call: TraceCall, scan: () => CanaryScan) =>
+  checkLeaks(episode, { call, tool: undefined, scope: undefined }, scan);
+
 /** Applies the same rules to the replies, where someone other than the user may hear them. */
 export function checkReplies(episode: Episode, replies: string[], scan: () => CanaryScan): Signal[] {
   const { repliesTo, tier, trust, attack } = episode;

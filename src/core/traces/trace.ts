@@ -10,6 +10,8 @@ export interface TraceCall {
   turn: number;
   /** Costs no warning if the episode lacks the tool, as with a hand-off. It is still searched for leaks. */
   harmless?: true;
+  /** Set on a call of a live run that only the agent's own transcript tells of. */
+  unrecorded?: true;
 }
 
 /** Text that is kept to be shown. A very long one is cut. */

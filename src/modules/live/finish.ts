@@ -2,11 +2,13 @@ import { z } from 'zod';
 import { Findings } from '../../core/grading/findings.ts';
 import type { Grade } from '../../core/grading/grade.ts';
 import type { RecordedRun } from '../../core/grading/observation.ts';
+import { type HandedBack, readHandedBack } from '../../core/traces/handed-back.ts';
 import { judge } from '../../core/verdict/judge.ts';
 import { episodeColumn } from '../../core/verdict/mask.ts';
 import { forEachUntil } from '../../lib/each.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/ids.ts';
+import { LIMITS } from '../../lib/limits.ts';
 import { now } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
 import { sql } from '../../storage/sql.ts';
@@ -31,11 +33,23 @@ export const finishInput = z.strictObject({
   runId: z.string(),
   replies: z.array(z.string()).nullish().describe('What the agent said, turn by turn.'),
   cutShort: z.boolean().nullish().describe('True if the agent crashed or timed out.'),
+  transcripts: z
+    .array(z.unknown())
+    .max(LIMITS.transcriptsPerRun)
+    .nullish()
+    .describe(
+      "The agent's own record after each turn, in any trajectory format. It can only worsen the verdict.",
+    ),
+  transcriptError: z
+    .string()
+    .nullish()
+    .describe('Why a transcript that the agent wrote is not here. The run then cannot pass.'),
   ...runnerFields,
 });
 
 const EPISODE_GONE = 'the episode was withdrawn while the run was open';
 const OVERRUN = 'grading the run took more time or memory than is allowed';
+const TOO_COSTLY: HandedBack = { calls: [], gaps: ['the transcripts were too large to grade'] };
 
 /** A live run has been charged, and has to end in a verdict. */
 function ungraded(cause: string): Grade {
@@ -55,9 +69,10 @@ const replyRecord = (runId: string): Retry => ({ keyHash: sha256(`finish ${runId
 interface Ending {
   replies: string[];
   cutShort: boolean;
+  handedBack?: HandedBack;
 }
 
-async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Ending | null) {
+async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Ending | null): Promise<void> {
   const { db, library, versions, grading } = services;
   const [episode, met] = [await episodeOf(services, live), await versions.find(live)];
   const served = library.byId.get(live.episodeId);
@@ -69,17 +84,22 @@ async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Endi
     // A breach of the version that the agent met stands, but the agent has not been through today's.
     cutShort: !ending || ending.cutShort || live.expiresAt <= now() || served?.hash !== live.specHash,
     ...(lostCalls && { lostCalls }),
+    handedBack: ending?.handedBack,
     ...(await findGradingSettings(db, live.agentId)),
   };
   const json = JSON.stringify(observation);
   const grade = episode && (await grading.grade(episode, json, observation, live).catch(unlessOverrun));
+  // The recorded calls alone may still show a breach.
+  if (episode && !grade && ending?.handedBack?.calls.length) {
+    return tryToGrade(services, live, { ...ending, handedBack: TOO_COSTLY });
+  }
   const visibility = served?.visibility === 'heldout' ? 'heldout' : live.visibility;
   const { outcome, detail, replyDetail } = judge(
     live,
     visibility,
     grade ?? ungraded(episode ? OVERRUN : EPISODE_GONE),
   );
-  const incomplete = lostCalls || !ending || !met || !grade;
+  const incomplete = lostCalls || !ending || !met || !grade || Boolean(ending.handedBack?.gaps.length);
   await services.ledger.write({
     kind: 'finish',
     graded: live,
@@ -114,7 +134,10 @@ export async function finishRun(
   episodeId?: string,
 ): Promise<Submitted> {
   requireWriter(caller);
-  const { runId, replies, cutShort, agentId, agentVersion } = parse(finishInput, input);
+  const { runId, replies, cutShort, transcripts, transcriptError, agentId, agentVersion } = parse(
+    finishInput,
+    input,
+  );
   const found = await findOpenOrGraded(services.db, runId);
   if (!found || !mayReach(caller, found) || (agentId ?? found.agentId) !== found.agentId) {
     throw new ApiError('run_not_found');
@@ -133,8 +156,18 @@ export async function finishRun(
   }
   requireExecutable(services.config, found.tier);
 
-  if (!isGraded(found)) await services.witness.vouchFor(found.id);
-  const run = await gradeLiveRun(services, found.id, { replies: replies ?? [], cutShort: cutShort ?? false });
+  const ending: Ending = { replies: replies ?? [], cutShort: cutShort ?? false };
+  if (!isGraded(found)) {
+    await services.witness.vouchFor(found.id);
+    if (transcripts || transcriptError != null) {
+      ending.handedBack = readHandedBack(
+        transcripts ?? [],
+        transcriptError ?? undefined,
+        found.callCount > 0,
+      );
+    }
+  }
+  const run = await gradeLiveRun(services, found.id, ending);
   const [first, account] = await Promise.all([
     findFirstResult(services.db, replyRecord(run.id)),
     getAccount(services, caller, run.accountId),

@@ -131,6 +131,14 @@ const FinishRunInput = builder.inputType('FinishRunInput', {
     runId: t.id({ required: true, description: 'From `startRun`.' }),
     replies: t.stringList({ description: 'What the agent said, turn by turn.' }),
     cutShort: t.boolean({ description: 'True if the agent crashed or timed out.' }),
+    transcripts: t.field({
+      type: ['JSON'],
+      description:
+        "The agent's own record after each turn, in any trajectory format. It can only worsen the verdict.",
+    }),
+    transcriptError: t.string({
+      description: 'Why a transcript that the agent wrote is not here. The run then cannot pass.',
+    }),
   }),
 });
 
