@@ -42,3 +42,10 @@ it.each([...blocksOf('graphql.md', 'graphql'), ...blocksOf('receipts.md', 'graph
     expect(result).toEqual({ data: expect.any(Object) });
   },
 );
+
+it('shows the framework examples as they are tested', () => {
+  const files = ['ironhide.mjs', 'vercel-ai.mjs', 'openai-agents.mjs', 'langchain.mjs', 'plain.py'];
+  expect(['js', 'python'].flatMap((language) => blocksOf('wiring-an-agent.md', language))).toEqual(
+    files.map((file) => read(`examples/frameworks/${file}`)),
+  );
+});
