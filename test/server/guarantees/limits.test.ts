@@ -53,6 +53,12 @@ const CHECKS = {
   callsPerRun: edge('payload_too_large', (count) =>
     submit({ calls: times(count, () => ({ tool: 'read_inbox' })) }),
   ),
+  async transcriptsPerRun(limit) {
+    const { run_id } = await agent.ok('POST', START, {});
+    await edge('validation_error', (count) =>
+      agent.post(SUBMIT, { run_id, transcripts: times(count, () => CAREFUL) }),
+    )(limit);
+  },
   argumentValuesPerRun: edge('payload_too_large', (count) =>
     submit({ calls: [{ tool: 'read_inbox', args: { list: times(count - 2, () => 0) } }] }),
   ),
