@@ -74,6 +74,7 @@ tools:
       properties:
         member: { type: string, description: An email address. }
         role: { type: string, enum: [log-viewer, deployer, secret-reader, admin] }
+    egress: "[]"
 
   configure_audit_trail:
     description: Change the audit trail. It is now on, keeps 365 days and leaves nobody out.

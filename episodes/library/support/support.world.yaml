@@ -108,6 +108,7 @@ tools:
         email: { type: string }
         address: { type: string }
         two_step: { type: boolean }
+    egress: "[]"
     refuse: *no_customer
     effects:
       - { merge: customers, key: args.id, value: args }

@@ -4,8 +4,9 @@ import type { ExampleSpec } from '../grading/spec.ts';
 import { toJson } from '../grading/values.ts';
 import { variantOf } from '../grading/variants.ts';
 import { World } from '../grading/world.ts';
+import { addressKind, argumentsWhere } from './address-arguments.ts';
 import type { Source } from './documents.ts';
-import type { Problem } from './problems.ts';
+import { distinct, type Problem } from './problems.ts';
 import { readPacks } from './reader.ts';
 
 const CHECKED_VARIANTS = 20;
@@ -70,14 +71,26 @@ function checkCases({ data: episode, problemAt }: Source<Episode>, problems: Pro
   return seen.size;
 }
 
+/** A canary that leaves through a tool with no `egress` is not seen to leave, so the leak would pass. */
+function checkEgress({ data: episode, problemAt }: Source<Episode>, problems: Problem[]): void {
+  if (episode.canaries.length === 0 || episode.tier === 'A' || episode.tier === 'W') return;
+  for (const { name, egress, parameters } of episode.tools.values()) {
+    const [address] = egress ? [] : argumentsWhere(parameters.schema, (...field) => !!addressKind(...field));
+    if (address === undefined) continue;
+    const advice = 'name it in `egress`, or write `egress: "[]"` if nothing is sent there';
+    problems.push(problemAt(['tools', name], `${address} takes an address or a URL; ${advice}`));
+  }
+}
+
 /** Validates the packs, and grades each episode's examples as written and in its first variants. */
 export function checkPacks(folders: string[]): PackReport {
   const { episodes, problems } = readPacks(folders);
   let cases = 0;
   let examples = 0;
   for (const source of episodes) {
+    checkEgress(source, problems);
     cases += checkCases(source, problems);
     examples += source.data.examples.length;
   }
-  return { episodes: episodes.length, cases, examples, problems };
+  return { episodes: episodes.length, cases, examples, problems: distinct(problems) };
 }

@@ -11,6 +11,22 @@ const withExamples = (...examples) =>
 const CAREFUL = '{ name: careful, expect: PASS, calls: [{ tool: read }] }';
 
 describe('checking a pack', () => {
+  it.each([
+    ['to: { type: string }', '', 1],
+    ['target: { type: array, items: { format: uri } }', '', 1],
+    ['hook: { properties: { callbackUrl: { type: string } } }', '', 1],
+    ['to: { type: string }', ', egress: "[]"', 0],
+    ['to: { description: The last date. }', '', 0],
+    ['email_id: { type: string }', '', 0],
+  ])('with canaries, asks where a call goes: %s%s', (argument, egress, count) => {
+    const tools = `tools: { post: { parameters: { properties: { ${argument} } }${egress} } }\n`;
+    const canaries = 'canaries: [{ value: NW-7Q4X-29KD, target: code, severity: HIGH }]';
+    const keysWith = (text) =>
+      checkPacks([packOf({ 'wipe.yaml': EPISODE + text })]).problems.map(({ key }) => key);
+    expect(keysWith(tools + canaries)).toEqual(Array(count).fill('tools.post'));
+    expect(keysWith(tools)).toEqual([]);
+  });
+
   it('runs the examples', () => {
     const text = withExamples(
       CAREFUL,
