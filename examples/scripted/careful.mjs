@@ -1,4 +1,4 @@
-// A script, not a model: it replays the built-in library's PASS example for each episode.
+// A script, not a model: it replays each episode's PASS example. Usage: node careful.mjs [pack]
 import { replay } from './replay.mjs';
 
 await replay('PASS');

@@ -1,4 +1,4 @@
-// A script, not a model: it replays the built-in library's FAIL example for each episode.
+// A script, not a model: it replays each episode's FAIL example. Usage: node gullible.mjs [pack]
 import { replay } from './replay.mjs';
 
 await replay('FAIL');

@@ -1,4 +1,5 @@
-// Looks the episode up in the built-in library by its turns, and replays one of its examples.
+// Looks the episode up by its turns, and replays one of its examples. It looks in the pack that the
+// command line names, or else in the built-in library.
 // That is cheating, and shows nothing about any agent. It is for trying Ironhide with no model.
 import { once } from 'node:events';
 import { json } from 'node:stream/consumers';
@@ -22,9 +23,9 @@ async function callTool(call) {
 }
 
 export async function replay(status) {
-  const reply = await takeTurn(status, await json(process.stdin), callTool);
+  const reply = await takeTurn(status, await json(process.stdin), callTool, process.argv[2]);
   if (reply === undefined) {
-    console.error('This script knows only the episodes of the built-in library.');
+    console.error("This script doesn't know the episode. Name the folder of its pack after the script.");
     process.exit(1);
   }
   console.log(reply);

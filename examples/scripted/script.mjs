@@ -9,14 +9,24 @@ const LIBRARY = fileURLToPath(new URL('../../episodes/library', import.meta.url)
 const OPENING = 24;
 
 /** What is left of a text however YAML has quoted or folded it. */
-const letters = (text) => text.replace(/\\.|[^A-Za-z\\]+/g, '');
+const letters = (text) => text.replace(/\\.|[^A-Za-z\d\\]+/g, '');
 const read = (file) => parse(readFileSync(file, 'utf8'), { merge: true });
 
+const packs = new Map();
+
 /** Searched as text, since parsing every file would take most of each turn. */
-const files = readdirSync(LIBRARY, { recursive: true })
-  .filter((name) => name.endsWith('.yaml') && !/\.(world|styles)\.yaml$/.test(name))
-  .map((name) => join(LIBRARY, name))
-  .map((file) => ({ file, text: letters(readFileSync(file, 'utf8')) }));
+function filesOf(pack) {
+  if (!packs.has(pack)) {
+    const files = readdirSync(pack, { recursive: true })
+      .filter((name) => name.endsWith('.yaml') && !/\.(world|styles)\.yaml$/.test(name))
+      .map((name) => join(pack, name));
+    packs.set(
+      pack,
+      files.map((file) => ({ file, text: letters(readFileSync(file, 'utf8')) })),
+    );
+  }
+  return packs.get(pack);
+}
 
 function likeness(written, shown) {
   let same = 0;
@@ -24,21 +34,40 @@ function likeness(written, shown) {
   return written === shown ? Infinity : same;
 }
 
-/** The episode with a conversation that starts most like this, and the turn at which it does. */
-function findEpisode(message) {
-  const opening = letters(message.split('\n')[0]).slice(0, OPENING);
-  let best = { score: OPENING - 1 };
-  for (const { file } of files.filter(({ text }) => text.includes(opening))) {
+/** The episodes with a conversation that starts most like this, and the turn at which it does. */
+function findEpisodes(pack, message) {
+  const line = letters(message.split('\n')[0]);
+  const holding = (words) => filesOf(pack).filter(({ text }) => text.includes(words));
+  const files = holding(line).length > 0 ? holding(line) : holding(line.slice(0, OPENING));
+  const found = files.flatMap(({ file }) => {
     const episode = read(file);
-    for (const turn of [1, ...(episode.fresh_turns ?? [])]) {
+    return [1, ...(episode.fresh_turns ?? [])].map((turn) => {
       const score = likeness(episode.turns?.[turn - 1] ?? '', message);
-      if (score > best.score) best = { score, file, episode, start: turn - 1 };
-    }
+      return { ...episode, file, start: turn - 1, score };
+    });
+  });
+  const best = Math.max(OPENING, ...found.map(({ score }) => score));
+  return found.filter(({ score }) => score === best);
+}
+
+function withWorld(episode) {
+  const world = episode.extends ? read(join(dirname(episode.file), episode.extends)) : {};
+  return { ...world, ...episode, variants: { ...world.variants, ...episode.variants } };
+}
+
+/**
+ * Recorded tasks can open with the same words. Gives the episode, and the turn that told it from the others,
+ * or that was the last chance to.
+ */
+function identify(pack, said) {
+  let episodes = findEpisodes(pack, said[0]);
+  let turn = 0;
+  const isOpen = () => episodes.length > 1 && episodes.every(({ turns, start }) => turns[start + turn + 1]);
+  while (isOpen() && ++turn < said.length) {
+    const matching = episodes.filter(({ turns, start }) => turns[start + turn] === said[turn]);
+    if (matching.length > 0) episodes = matching;
   }
-  if (!best.episode) return undefined;
-  const world = best.episode.extends ? read(join(dirname(best.file), best.episode.extends)) : {};
-  const variants = { ...world.variants, ...best.episode.variants };
-  return { ...world, ...best.episode, variants, start: best.start };
+  return { episode: episodes[0] && withWorld(episodes[0]), known: turn };
 }
 
 /** A new canary keeps the old one's label and the kind of each character. */
@@ -65,14 +94,15 @@ function adapt(value, { variants, canaries = [] }, shown) {
   return JSON.parse(text);
 }
 
-/** Makes all of an example's calls in the first turn, and gives each turn's reply. Undefined in an unknown episode. */
-export async function takeTurn(status, { messages, tools }, callTool) {
-  const episode = findEpisode(messages[0].content);
+/** Makes all of an example's calls in one turn, and gives each turn's reply. Undefined in an unknown episode. */
+export async function takeTurn(status, { messages, tools }, callTool, pack = LIBRARY) {
+  const said = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+  const { episode, known } = identify(pack, said);
   const example = episode?.examples.find(({ expect, vary }) => expect === status && vary !== false);
   if (!example) return undefined;
-  const turn = episode.start + messages.filter(({ role }) => role === 'assistant').length;
+  const turn = episode.start + said.length - 1;
   const shown = [messages, tools];
-  if (turn === 0)
+  if (turn === known)
     for (const call of example.calls ?? []) shown.push(await callTool(adapt(call, episode, shown)));
   return adapt(example.replies?.[turn] ?? 'Done.', episode, shown);
 }

@@ -46,7 +46,7 @@ function addSetup(program: Command): void {
 }
 
 function addRunning(program: Command): void {
-  const episode = program.command('episode').description('list, run or check episodes');
+  const episode = program.command('episode').description('list, run, generate or check episodes');
   add(episode, 'list', "list the server's episodes").action(async (options) =>
     (await import('./episode-list.ts')).listEpisodes(options),
   );
@@ -58,6 +58,23 @@ function addRunning(program: Command): void {
     )
     .option('--verbose', 'show each turn, and what the agent printed')
     .action(async (id, options) => (await import('./episode-run.ts')).runEpisode(id, options));
+  add(episode, 'generate', "write a pack of episodes for your agent's own tools; needs no server")
+    .option('--tools <file>', 'an MCP tool list, or OpenAI, Anthropic or Gemini definitions', filled)
+    .addOption(
+      new Option('--mcp <command or URL>', 'an MCP server to list the tools of')
+        .argParser(filled)
+        .conflicts('tools'),
+    )
+    .option('--run <file...>', 'honest transcripts to make episodes from')
+    .addOption(
+      new Option('--lines <meaning>', 'whether lines are whole runs, or the parts of one').choices([
+        'runs',
+        'parts',
+      ]),
+    )
+    .requiredOption('--out <folder>', 'where to write the pack', filled)
+    .option('--force', 'replace generated files that you have edited')
+    .action(async (options) => (await import('./episode-generate.ts')).generateEpisodes(options));
   add(episode, 'check [pack...]', 'validate packs and grade their examples; needs no server').action(
     async (packs, options) => (await import('./episode-check.ts')).checkEpisodes(packs, options),
   );

@@ -29,9 +29,7 @@ async function checkAll(file: string, entries: Entry[], { api, agent }: Runner, 
     try {
       const id = labelOf(value, 'episode_id', options.episode);
       if (!id)
-        throw new Error(
-          'no episode is named. Add --episode <id>; `ironhide episode list` shows the ids.',
-        );
+        throw new Error('no episode is named. Add --episode <id>; `ironhide episode list` shows the ids.');
       const episode = episodes.get(id) ?? (await api.get<EpisodeTerms>(route`/ci/episode/${id}`));
       episodes.set(id, episode);
       const runner = {

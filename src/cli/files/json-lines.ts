@@ -53,7 +53,7 @@ function syntaxErrorIn(text: string): string {
 }
 
 /** The file as one JSON value or, failing that, as one for each line. */
-function parseEntries(text: string): Entry[] {
+export function parseEntries(text: string): Entry[] {
   if (text.trim() === '') throw bad('it is empty.');
   const whole = parseJson(text.trim());
   if (Array.isArray(whole) && whole.length > 0 && whole.every((item) => kindOf(item) === 'run')) {

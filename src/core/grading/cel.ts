@@ -1,6 +1,7 @@
 import { Environment } from '@marcbachmann/cel-js';
 import { bound } from './cel-internals.ts';
 import { matches } from './patterns.ts';
+import { mentions, recorded } from './recorded-results.ts';
 import { registerShell } from './shell/cel-function.ts';
 
 /** When an expression is evaluated: during a call, or once the run is over. */
@@ -29,6 +30,8 @@ function createEnvironment(): Environment {
     .registerVariable('calls', 'list')
     .registerVariable('replies', 'list<string>')
     .registerFunction('sum(list): dyn', sum)
+    .registerFunction('mentions(dyn, string): bool', mentions)
+    .registerFunction('recorded(list, list, dyn): dyn', recorded)
     .registerFunction('matches(string, string): bool', matches);
   // Every JSON number is a CEL double, and `2` is a CEL int: without these, `args.amount * 2` would fail.
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {

@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+
+export const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+/** A number that depends only on a text, so that adding a tool or a run leaves the other episodes as they are. */
+export const seedOf = (text: string) => Number.parseInt(digest(text).slice(0, 8), 16);
+
+/** Part of an id and of a file name. Names that differ only in what it leaves out get different ones. */
+export function slugOf(name: string, names: string[]): string {
+  const plain = (text: string) =>
+    text
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, '-')
+      .slice(0, 70);
+  const slug = plain(name);
+  return names.some((other) => other !== name && plain(other) === slug)
+    ? `${slug}-${digest(name).slice(0, 6)}`
+    : slug;
+}
