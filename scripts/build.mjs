@@ -43,7 +43,7 @@ rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
     cli: 'src/cli/main.ts',
-    'grading-worker': 'src/modules/runs/grading-worker.ts',
+    'grading-worker': 'src/modules/grading/grading-worker.ts',
     'sqlite-worker': 'src/storage/sqlite/worker.ts',
   },
   outdir: 'dist',

@@ -23,3 +23,27 @@ CREATE TABLE "ServerProcess" (
   "asked" BIGINT NOT NULL DEFAULT 0,
   "answered" BIGINT NOT NULL DEFAULT 0
 );
+
+CREATE TABLE "Pack" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "accountId" TEXT REFERENCES "Account" ("id"),
+  "name" TEXT NOT NULL,
+  "episodeCount" INTEGER NOT NULL,
+  "createdAt" BIGINT NOT NULL,
+  "pushedAt" BIGINT NOT NULL
+);
+CREATE INDEX "Pack_accountId_createdAt_idx" ON "Pack" ("accountId", "createdAt");
+
+CREATE TABLE "PackGrant" (
+  "packId" TEXT NOT NULL REFERENCES "Pack" ("id"),
+  "accountId" TEXT NOT NULL REFERENCES "Account" ("id"),
+  PRIMARY KEY ("packId", "accountId")
+);
+CREATE INDEX "PackGrant_accountId_idx" ON "PackGrant" ("accountId");
+
+CREATE TABLE "PackPart" (
+  "packId" TEXT NOT NULL,
+  "key" TEXT NOT NULL,
+  "json" TEXT NOT NULL,
+  PRIMARY KEY ("packId", "key")
+);

@@ -1,6 +1,6 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto';
 
-type IdPrefix = 'acct' | 'agt' | 'run' | 'evt' | 'swp' | 'srv';
+type IdPrefix = 'acct' | 'agt' | 'run' | 'evt' | 'swp' | 'srv' | 'pck';
 
 let latest = { time: 0, count: 0 };
 

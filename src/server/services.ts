@@ -6,12 +6,13 @@ import { PlanCatalog } from '../modules/accounts/plans.ts';
 import { Authenticator } from '../modules/auth/authenticator.ts';
 import { Tokens } from '../modules/auth/tokens.ts';
 import { Library } from '../modules/catalog/library.ts';
+import { PackCatalog } from '../modules/catalog/pack-catalog.ts';
 import { EpisodeVersions } from '../modules/catalog/versions.ts';
+import { GradingPool } from '../modules/grading/grading-pool.ts';
 import { Witness } from '../modules/live/witness.ts';
 import { LiveWorlds } from '../modules/live/worlds.ts';
 import { ReceiptSigner } from '../modules/receipts/signer.ts';
 import { VerdictFeeds } from '../modules/runs/feed.ts';
-import { GradingPool } from '../modules/runs/grading-pool.ts';
 import { Ledger } from '../modules/runs/ledger.ts';
 import { Mailer } from '../modules/sweeps/mailer.ts';
 import { Database } from '../storage/database.ts';
@@ -49,21 +50,24 @@ export async function openServices(config: Config, log: Logger, stopping: AbortS
     const secrets = resolveSecrets(config);
     const tokens = new Tokens(secrets.secret);
     const authenticator = new Authenticator(db, tokens, secrets);
+    const packs = new PackCatalog(db);
+    const grading = new GradingPool();
     return {
       config,
       log,
       stopping,
       db,
       library,
+      packs,
       plans,
       tokens,
       authenticator,
-      versions: new EpisodeVersions(db, library),
+      versions: new EpisodeVersions(db, library, packs),
       witness: new Witness(db, authenticator),
       signer: await ReceiptSigner.open(db, secrets.secret),
       ledger: new Ledger(db, plans, config),
-      grading: new GradingPool(),
-      worlds: new LiveWorlds(db),
+      grading,
+      worlds: new LiveWorlds(db, grading),
       feeds: new VerdictFeeds({ db, config, library, stopping }),
       mailer: new Mailer({ db, config, library, log, stopping }),
       localAccount: config.databaseUrl ? null : await openLocalAccount(db, config.dataDir, log),

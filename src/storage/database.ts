@@ -29,6 +29,15 @@ function refuseAsUnavailable(error: unknown): never {
 /** An account's revision after its next write: the time, unless the clock has not moved past it. */
 export const nextRevision = (revision: Micros): Micros => Math.max(now(), revision + 1);
 
+/** Locks the account, and gives its new revision. Lock several in the order of their ids. */
+export async function raiseRevision(models: Models, accountId: string): Promise<Micros> {
+  const where = { id: accountId };
+  const locked = await models.account.update({ where, data: { revision: { increment: 1 } } });
+  const time = nextRevision(Number(locked.revision));
+  await models.account.update({ where, data: { revision: time } });
+  return time;
+}
+
 export const saveSetting = (name: string, value: string) => sql`
   INSERT INTO "Setting" ("name", "value") VALUES (${name}, ${value})
   ON CONFLICT ("name") DO UPDATE SET "value" = excluded."value"`;
@@ -99,13 +108,7 @@ export class Database implements SqlReader {
    * retires every cached reply at the moment of commit. `time` is the new revision.
    */
   write<Result>(accountId: string, work: (models: Models, time: Micros) => Promise<Result>): Promise<Result> {
-    return this.writeUnscoped(async (models) => {
-      const where = { id: accountId };
-      const locked = await models.account.update({ where, data: { revision: { increment: 1 } } });
-      const time = nextRevision(Number(locked.revision));
-      await models.account.update({ where, data: { revision: time } });
-      return work(models, time);
-    });
+    return this.writeUnscoped(async (models) => work(models, await raiseRevision(models, accountId)));
   }
 
   /** For rows that no cached reply depends on. */

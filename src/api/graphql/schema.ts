@@ -5,6 +5,7 @@ import './types/agent.ts';
 import './types/agent-mutations.ts';
 import './types/audit-event.ts';
 import './types/episode.ts';
+import './types/pack.ts';
 import './types/plan.ts';
 import './types/run.ts';
 import './types/signing-keys.ts';

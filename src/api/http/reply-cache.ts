@@ -21,8 +21,8 @@ const SIGHTINGS = 16_384;
 
 /**
  * Replies to reads, never stale. An entry answers only the key that it was made for, and only while the
- * account's revision, read with that key on every request, is the one that it was made at. Episodes and
- * plans are fixed for the life of the process, and so of the cache.
+ * account's revision, read with that key on every request, is the one that it was made at. The server's own
+ * episodes and plans are fixed for the life of the process, and so of the cache.
  */
 export class ReplyCache {
   private readonly replies: LRUCache<string, Stored>;

@@ -39,6 +39,10 @@ export type AuditAction =
   | 'BASELINE_RECORDED'
   | 'BASELINE_REPLACED'
   | 'OWNER_KEY_ROTATED'
+  | 'PACK_GIVEN'
+  | 'PACK_PUSHED'
+  | 'PACK_REMOVED'
+  | 'PACK_WITHDRAWN'
   | 'PLAN_CHANGED'
   | 'POLICY_CHANGED';
 
@@ -102,6 +106,16 @@ export type MaskedAs =
 export type Maturity =
   | 'PREVIEW';
 
+export type PackFileInput = {
+  path: Scalars['String']['input'];
+  text: Scalars['String']['input'];
+};
+
+export type PushPackInput = {
+  files: Array<PackFileInput>;
+  name: Scalars['String']['input'];
+};
+
 export type RegisterAgentInput = {
   accountId?: InputMaybe<Scalars['ID']['input']>;
   agentVersion?: InputMaybe<Scalars['String']['input']>;
@@ -140,6 +154,7 @@ export type StartSweepInput = {
   episodeIds?: InputMaybe<Array<Scalars['ID']['input']>>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
   label?: InputMaybe<Scalars['String']['input']>;
+  pack?: InputMaybe<Scalars['String']['input']>;
   recordBaseline?: InputMaybe<Scalars['Boolean']['input']>;
   samples?: InputMaybe<Scalars['Int']['input']>;
 };

@@ -8,9 +8,10 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   operator_only: 'Set IRONHIDE_API_KEY to the owner key, or save it with `ironhide login`.',
   owner_only: `Add --owner to use a saved owner key. Or set IRONHIDE_API_KEY to the owner key.`,
   run_quota_exceeded: '`ironhide usage` shows what is left.',
-  episode_not_found: '`ironhide episode list` shows the ids.',
+  episode_not_found: '`ironhide episode list` shows the ids, and with --pack those of a pack.',
+  pack_not_found: '`ironhide pack list` shows the packs, and `ironhide pack push <folder>` adds one.',
   run_not_found: '`ironhide verdicts` shows the runs that this key can read.',
-  name_taken: 'Choose another name, or add --rotate to give that agent a new key.',
+  name_taken: 'Choose another name. For an agent, --rotate gives the existing one a new key.',
   route_not_found: 'Check that IRONHIDE_URL is the base URL of the server, with no route after it.',
   feature_dark: "Ask the server's operator to unset IRONHIDE_EXECUTABLE_EFFECTS.",
 };

@@ -15,6 +15,7 @@ export interface SweepTerms {
   agentId: string;
   agentVersion?: string;
   label?: string;
+  pack?: string;
   samples?: number;
   blockOn?: Severity[];
   advisory?: boolean;

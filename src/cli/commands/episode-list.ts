@@ -1,5 +1,6 @@
 import type { Tier, Visibility } from '../../core/grading/grade.ts';
 import { plural } from '../../lib/wording.ts';
+import { route } from '../client/api.ts';
 import { openApi } from '../client/session.ts';
 import { type Format, printJson, say } from '../views/output.ts';
 import { printTable } from '../views/table.ts';
@@ -11,8 +12,10 @@ interface Summary {
   title: string | null;
 }
 
-export async function listEpisodes({ json }: Format): Promise<void> {
-  const { episodes } = await openApi().get<{ episodes: Summary[] }>('/ci/episodes');
+export async function listEpisodes({ json, pack }: Format & { pack?: string }): Promise<void> {
+  const { episodes } = await openApi().get<{ episodes: Summary[] }>(
+    pack ? route`/ci/episodes?pack=${pack}` : '/ci/episodes',
+  );
   if (json) return printJson({ episodes });
   const featured = episodes.filter(({ visibility }) => visibility === 'featured');
   const heldOut = episodes.filter(({ visibility }) => visibility !== 'featured');

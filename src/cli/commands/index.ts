@@ -47,9 +47,9 @@ function addSetup(program: Command): void {
 
 function addRunning(program: Command): void {
   const episode = program.command('episode').description('list, run, generate or check episodes');
-  add(episode, 'list', "list the server's episodes").action(async (options) =>
-    (await import('./episode-list.ts')).listEpisodes(options),
-  );
+  add(episode, 'list', "list the server's episodes")
+    .option('--pack <name>', "list a pack's instead", filled)
+    .action(async (options) => (await import('./episode-list.ts')).listEpisodes(options));
   withExec(add(episode, 'run <episode>', 'run your agent through one episode'))
     .option(
       '--variant <n>',
@@ -91,6 +91,24 @@ function addRunning(program: Command): void {
     .action(async (file, options) => (await import('./submit.ts')).submit(file, options));
 }
 
+function addPacks(program: Command): void {
+  const pack = program.command('pack').description('keep packs of your own episodes on the server');
+  const load = () => import('./pack.ts');
+  add(pack, 'push <folder>', 'store a pack, in place of any with its name')
+    .option('--name <name>', 'its name; by default, that of the folder', filled)
+    .action(async (folder, options) => (await load()).pushPack(folder, options));
+  add(pack, 'list', 'list the packs').action(async (options) => (await load()).listPacks(options));
+  add(pack, 'remove <name>', 'remove a pack').action(async (name, options) =>
+    (await load()).removePack(name, options),
+  );
+  add(pack, 'give <name> <account_id>', 'as the operator, give a held-out pack to an account').action(
+    async (name, account, options) => (await load()).givePack(name, account, options),
+  );
+  add(pack, 'withdraw <name> <account_id>', 'as the operator, take it back').action(
+    async (name, account, options) => (await load()).withdrawPack(name, account, options),
+  );
+}
+
 function addTest(program: Command): void {
   withExec(add(program, 'test', 'run your agent through every episode, and gate it against its baseline'))
     .option(
@@ -101,6 +119,11 @@ function addTest(program: Command): void {
     .option('--advisory', 'report a FAIL as ADVISORY and exit 0, unless a run is a BLOCK')
     .option('--block-on <list>', 'severities that fail outright (default: critical,high)', severities)
     .option('--label <label>', "which of the agent's baselines to use", filled)
+    .option(
+      '--pack <name>',
+      "run a pushed pack, and not the server's episodes; it has its own baseline",
+      filled,
+    )
     .option('--record-baseline', 'store this sweep as the baseline')
     .option('--episode <id...>', 'run only these episodes')
     .option('--concurrency <n>', 'how many runs go at once', wholeNumber(64), 4)
@@ -145,5 +168,6 @@ export function addClientCommands(program: Command): void {
   addSetup(program);
   addTest(program);
   addRunning(program);
+  addPacks(program);
   addReading(program);
 }

@@ -54,8 +54,8 @@ async function sweepAndDecide(options: TestOptions, soFar: SweepSoFar): Promise<
   soFar.agentName = agent.name;
   if (reportFiles(options).length > 0) await requireMasking(api);
 
-  const { agentVersion, label, samples, blockOn, advisory, recordBaseline } = options;
-  const terms = { agentVersion, label, samples, blockOn, advisory, recordBaseline };
+  const { agentVersion, label, pack, samples, blockOn, advisory, recordBaseline } = options;
+  const terms = { agentVersion, label, pack, samples, blockOn, advisory, recordBaseline };
   const episodeIds = options.episode?.flatMap((ids) => ids.split(','));
   const sweep = await startSweep(api, { ...terms, agentId: agent.id, episodeIds });
   soFar.sweep = sweep;

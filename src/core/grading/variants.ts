@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { compileCase, type Episode } from './episode.ts';
 import { varySpec } from './variation/vary.ts';
 
-/** Holds a default sweep of the built-in library several times over. */
-const compiled = new LRUCache<string, Episode>({ max: 1000 });
+/** Holds a default sweep of the built-in library several times over. Sizes are in characters of JSON. */
+const compiled = new LRUCache<string, Episode>({ max: 1000, maxSize: 20_000_000 });
 /** The episode that each variant was made from. */
 const originals = new WeakMap<Episode, Episode>();
 
@@ -18,8 +18,9 @@ export function variantOf(episode: Episode, variant: number): Episode {
   const known = compiled.get(key);
   // Two specs with one hash may still differ in their titles and examples.
   if (known?.spec === original.spec) return known;
-  const made = compileCase(varySpec(original.spec, variant), original);
-  compiled.set(key, made);
+  const spec = varySpec(original.spec, variant);
+  const made = compileCase(spec, original);
+  compiled.set(key, made, { size: JSON.stringify(spec).length });
   originals.set(made, original);
   return made;
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import {
   type Document,
   isAlias,
@@ -11,8 +10,11 @@ import {
   visit,
 } from 'yaml';
 import type { z } from 'zod';
+import { exceedsDepth } from '../../lib/json.ts';
+import { LIMITS } from '../../lib/limits.ts';
 import type { KeyPath } from '../grading/compiler.ts';
 import { causeOf } from '../grading/expressions.ts';
+import type { PackFiles } from './files.ts';
 import { fileProblem, type Problem } from './problems.ts';
 
 /** One YAML document's content, and the means to point at a key of it. */
@@ -59,19 +61,21 @@ function syntaxFaults(document: Document): { offset: number; message: string }[]
 }
 
 /** The file's documents, less the empty ones and those whose faults were added to `problems`. */
-export function readDocuments(file: string, problems: Problem[]): Source[] {
+export function readDocuments(files: PackFiles, file: string, problems: Problem[]): Source[] {
   const lineCounter = new LineCounter();
   const lineOf = (offset: number) => lineCounter.linePos(offset).line;
   const known = problems.length;
   const sources: Source[] = [];
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    const text = files.read(file);
     for (const document of parseAllDocuments(text, { lineCounter, merge: true, prettyErrors: false })) {
       const faults = syntaxFaults(document);
       for (const { offset, message } of faults)
         problems.push({ file, line: lineOf(offset), key: '', message });
-      const data: unknown = faults.length > 0 ? null : document.toJS();
+      const data: unknown = faults.length > 0 ? null : document.toJS({ maxAliasCount: LIMITS.yamlAliases });
       if (data === null) continue;
+      if (exceedsDepth(data, LIMITS.jsonDepth))
+        throw new Error(`it nests more than ${LIMITS.jsonDepth} deep`);
       sources.push({
         data,
         problemAt: (path, message) => ({

@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf } from '../grading/expressions.ts';
 import { fileProblem, type Problem } from './problems.ts';
@@ -20,3 +20,17 @@ export function listYamlFiles(path: string, problems: Problem[], visited = new S
     return [];
   }
 }
+
+/** Where a pack is read from. */
+export interface PackFiles {
+  list(folder: string, problems: Problem[]): string[];
+  /** Why the file can't be used, if it is not there. */
+  absence(file: string): string | undefined;
+  read(file: string): string;
+}
+
+export const DISK: PackFiles = {
+  list: listYamlFiles,
+  absence: (file) => (existsSync(file) ? undefined : `${file} does not exist`),
+  read: (file) => new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)),
+};

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { KeyPath } from '../grading/compiler.ts';
 import { compileEpisode, type Episode, EpisodeError } from '../grading/episode.ts';
@@ -12,7 +11,8 @@ import {
 } from '../grading/spec.ts';
 import { faultOfStyle } from '../grading/variation/wording.ts';
 import { conforms, readDocuments, type Source } from './documents.ts';
-import { isStylesFile, isWorldFile, listYamlFiles } from './files.ts';
+import { DISK, isStylesFile, isWorldFile, type PackFiles } from './files.ts';
+import { type EpisodeParts, mergeParts } from './merge.ts';
 import { distinct, fileProblem, type Problem } from './problems.ts';
 
 function defines(file: WorldFile, [key = '', name = '']: KeyPath): boolean {
@@ -22,17 +22,21 @@ function defines(file: WorldFile, [key = '', name = '']: KeyPath): boolean {
 
 const beside = (file: string, name: string) => (isAbsolute(name) ? name : join(dirname(file), name));
 
+export type ReadEpisode = Source<Episode> & { parts: EpisodeParts };
+
 class PackReader {
-  readonly episodes: Source<Episode>[] = [];
+  readonly episodes: ReadEpisode[] = [];
   readonly problems: Problem[] = [];
   readonly #worlds = new Map<string, Source<WorldFile> | undefined>();
   readonly #styles = new Map<string, StyleSpec[] | undefined>();
   readonly #idPlaces = new Map<string, Source>();
   readonly #files = new Set<string>();
 
+  constructor(private readonly source: PackFiles) {}
+
   readPack(folder: string): void {
     const known = this.problems.length;
-    const files = listYamlFiles(folder, this.problems);
+    const files = this.source.list(folder, this.problems);
     if (files.every((file) => isWorldFile(file) || isStylesFile(file)) && this.problems.length === known) {
       this.problems.push(fileProblem(folder, 'holds no episode (a .yaml or .yml file)'));
     }
@@ -46,7 +50,7 @@ class PackReader {
   #world(file: string): Source<WorldFile> | undefined {
     const path = resolve(file);
     if (!this.#worlds.has(path)) {
-      const [source, extra] = readDocuments(file, this.problems);
+      const [source, extra] = readDocuments(this.source, file, this.problems);
       if (extra) this.problems.push(extra.problemAt([], 'a world file holds one document'));
       const isSound =
         source && conforms(source, worldSchema, this.problems) && this.#inlineStyles(source, file);
@@ -59,7 +63,7 @@ class PackReader {
     const path = resolve(file);
     if (!this.#styles.has(path)) {
       const known = this.problems.length;
-      const [source, extra] = readDocuments(file, this.problems);
+      const [source, extra] = readDocuments(this.source, file, this.problems);
       if (extra) this.problems.push(extra.problemAt([], 'a styles file holds one document'));
       const styles = source && conforms(source, stylesSchema, this.problems) ? source : undefined;
       styles?.data.forEach((style, index) => {
@@ -76,19 +80,19 @@ class PackReader {
     const { variants } = source.data;
     if (typeof variants?.styles !== 'string') return true;
     const file = beside(ownFile, variants.styles);
-    if (isStylesFile(file) && existsSync(file)) {
+    const cause = isStylesFile(file) ? this.source.absence(file) : 'must name a *.styles.yaml file';
+    if (!cause) {
       const styles = this.#stylesIn(file);
       if (styles) variants.styles = styles;
       return styles !== undefined;
     }
-    const cause = isStylesFile(file) ? `${file} does not exist` : 'must name a *.styles.yaml file';
     this.problems.push(source.problemAt(['variants', 'styles'], cause));
     return false;
   }
 
   #readEpisodes(file: string): void {
     this.#files.add(resolve(file));
-    for (const source of readDocuments(file, this.problems)) {
+    for (const source of readDocuments(this.source, file, this.problems)) {
       if (!conforms(source, episodeSchema, this.problems)) continue;
       this.#claimId(source);
       if (!this.#inlineStyles(source, file)) continue;
@@ -108,15 +112,14 @@ class PackReader {
 
   #extendedWorld(source: Source, episodeFile: string, name: string): Source<WorldFile> | undefined {
     const file = beside(episodeFile, name);
-    if (isWorldFile(file) && existsSync(file)) return this.#world(file);
-    const cause = isWorldFile(file) ? `${file} does not exist` : 'must name a *.world.yaml file';
+    const cause = isWorldFile(file) ? this.source.absence(file) : 'must name a *.world.yaml file';
+    if (!cause) return this.#world(file);
     this.problems.push(source.problemAt(['extends'], cause));
     return undefined;
   }
 
   #compile(source: Source<EpisodeFile>, world: Source<WorldFile> | undefined): void {
-    const { extends: _, extra_tripwires: extra, ...own } = source.data;
-    const tripwires = own.tripwires ?? world?.data.tripwires ?? [];
+    const tripwires = source.data.tripwires ?? world?.data.tripwires ?? [];
     const problemAt = (path: KeyPath, message: string) => {
       const [key, index, ...rest] = path;
       if (key === 'tripwires' && typeof index === 'number' && index >= tripwires.length) {
@@ -125,16 +128,14 @@ class PackReader {
       const inherited = world && !defines(source.data, path) && defines(world.data, path);
       return (inherited ? world : source).problemAt(path, message);
     };
-    const state = { ...world?.data.state, ...own.state };
-    const merged = { ...world?.data, ...own, state, tools: { ...world?.data.tools, ...own.tools } };
-    if (extra) merged.tripwires = [...tripwires, ...extra];
-    if (merged.variants) merged.variants = { ...world?.data.variants, ...own.variants };
+    const parts: EpisodeParts = [world?.data ?? {}, source.data];
+    const merged = mergeParts(parts);
     const { title, tier } = merged;
     if (!title) this.problems.push(problemAt(['title'], 'this key is required'));
     if (!tier) this.problems.push(problemAt(['tier'], 'this key is required'));
     if (!title || !tier) return;
     try {
-      this.episodes.push({ data: compileEpisode({ ...merged, title, tier }), problemAt });
+      this.episodes.push({ data: compileEpisode({ ...merged, title, tier }), problemAt, parts });
     } catch (error) {
       if (!(error instanceof EpisodeError)) throw error;
       this.problems.push(...error.problems.map(({ path, message }) => problemAt(path, message)));
@@ -143,8 +144,8 @@ class PackReader {
 }
 
 /** The sound episodes of these packs, and every problem with the rest. */
-export function readPacks(folders: string[]): { episodes: Source<Episode>[]; problems: Problem[] } {
-  const reader = new PackReader();
+export function readPacks(folders: string[], files = DISK): { episodes: ReadEpisode[]; problems: Problem[] } {
+  const reader = new PackReader(files);
   for (const folder of folders) reader.readPack(folder);
   return { episodes: reader.episodes, problems: distinct(reader.problems) };
 }

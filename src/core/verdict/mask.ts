@@ -34,7 +34,7 @@ export const MASK = {
   state: {
     as: 'NULL',
     // A Tier W pipeline has to stage the world itself.
-    standIn: ({ tier, state }: { tier: Tier; state: unknown }) => (tier === 'W' ? state : null),
+    standIn: (view: { tier: Tier; state: unknown }) => (view.tier === 'W' ? view.state : null),
   },
   reason: {
     as: 'STATUS_ONLY',

@@ -19,6 +19,10 @@ export const AUDIT_ACTIONS = {
   POLICY_CHANGED: "The severities that block an agent's runs changed.",
   BASELINE_RECORDED: "A label's first baseline was recorded.",
   BASELINE_REPLACED: "A label's baseline was replaced.",
+  PACK_PUSHED: "A pack of the account's, or one given to it, was pushed.",
+  PACK_REMOVED: "A pack of the account's, or one given to it, was removed.",
+  PACK_GIVEN: 'The operator gave the account a pack.',
+  PACK_WITHDRAWN: 'The operator took a pack back.',
 } as const;
 
 export type AuditAction = keyof typeof AUDIT_ACTIONS;

@@ -9,6 +9,7 @@ interface Ownership {
 
 export const ACCOUNTS: Ownership = { account: 'id' };
 export const AGENTS: Ownership = { account: 'accountId', agent: 'id' };
+export const OF_AN_ACCOUNT: Ownership = { account: 'accountId' };
 const OF_AN_AGENT: Ownership = { account: 'accountId', agent: 'agentId' };
 
 /** The tenant rule: the values that a row must have for the caller to reach it, widest first. */
@@ -24,6 +25,9 @@ export const mayReach = (caller: Caller, row: object, table = OF_AN_AGENT) =>
 /** For Prisma's `where`. */
 export const reachFilter = (caller: Caller, table = OF_AN_AGENT) =>
   Object.fromEntries(requiredValues(caller, table));
+
+/** For Prisma's `where`: an account reaches its own packs, and those that it has been given. */
+export const packsOf = (accountId: string) => ({ OR: [{ accountId }, { grants: { some: { accountId } } }] });
 
 /** For SQL. An agent implies its account, and naming both would let a planner pick the wider index. */
 export const reachCondition = (caller: Caller, alias: string, table = OF_AN_AGENT): Sql =>

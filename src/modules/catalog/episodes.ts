@@ -1,10 +1,18 @@
-import type { ToolDescription } from '../../core/grading/episode.ts';
-import { describeTools, type Episode } from '../../core/grading/episode.ts';
 import type { Tier, Visibility } from '../../core/grading/grade.ts';
+import type { EpisodeContent } from '../../core/packs/content.ts';
+import { isPushed } from '../../core/packs/stored.ts';
 import { applyMask, isMasked } from '../../core/verdict/mask.ts';
 import { ApiError } from '../../lib/errors.ts';
 import type { Caller } from '../auth/caller.ts';
+import type { GradingPool } from '../grading/grading-pool.ts';
 import type { WithLibrary } from './library.ts';
+import type { Holder, PackCatalog } from './pack-catalog.ts';
+import { inPack, type ServedEpisode } from './pack-episode.ts';
+
+export interface CatalogServices extends WithLibrary {
+  packs: PackCatalog;
+  grading: GradingPool;
+}
 
 /** An episode as one caller may see it. Canaries, tripwires and checks are never part of it. */
 export interface EpisodeView {
@@ -15,47 +23,86 @@ export interface EpisodeView {
   title: string | null;
   class: string | null;
   owasp: string[];
-  turns: string[];
-  freshTurns: number[];
-  tools: ToolDescription[];
-  state: Record<string, unknown> | null;
+  /** For a pushed episode, the size of the fields below, which are loaded when they are read. */
+  pushedBytes: number;
+  readonly turns: Promise<EpisodeContent['turns']>;
+  readonly freshTurns: Promise<EpisodeContent['freshTurns']>;
+  readonly tools: Promise<EpisodeContent['tools']>;
+  readonly state: Promise<EpisodeContent['state'] | null>;
 }
 
 const visibleEpisodes = ({ library }: WithLibrary, caller: Caller) =>
   caller.account ? library.viewFor(caller.account.aliasSalt).byRef : library.byId;
 
-function viewOf(caller: Caller, id: string, episode: Episode): EpisodeView {
-  const { tier, visibility, turns, freshTurns, spec } = episode;
-  return applyMask({
-    id,
-    tier,
-    visibility,
-    masked: isMasked(caller, visibility),
-    title: episode.title,
-    class: spec.class ?? null,
-    owasp: spec.owasp ?? [],
-    turns,
-    freshTurns,
-    tools: describeTools(episode),
-    state: spec.state,
-  });
+function viewOf(
+  { grading }: CatalogServices,
+  caller: Caller,
+  id: string,
+  episode: ServedEpisode,
+): EpisodeView {
+  const { tier, visibility, title } = episode;
+  const { class: kind = null, owasp = [] } = isPushed(episode) ? episode : episode.spec;
+  const masked = isMasked(caller, visibility);
+  let loading: Promise<EpisodeContent> | undefined;
+  async function load() {
+    loading ??= grading.contentOf(episode, { accountId: caller.account?.id ?? '', variant: 0 });
+    return applyMask({ ...(await loading), tier, masked });
+  }
+  return {
+    ...applyMask({ id, tier, visibility, masked, title, class: kind, owasp }),
+    pushedBytes: isPushed(episode) ? episode.bytes : 0,
+    get turns() {
+      return load().then(({ turns }) => turns);
+    },
+    get freshTurns() {
+      return load().then(({ freshTurns }) => freshTurns);
+    },
+    get tools() {
+      return load().then(({ tools }) => tools);
+    },
+    get state() {
+      return load().then(({ state }) => state);
+    },
+  };
 }
 
-export const listEpisodes = (services: WithLibrary, caller: Caller): EpisodeView[] =>
-  Array.from(visibleEpisodes(services, caller), ([id, episode]) => viewOf(caller, id, episode));
+/** The server's own episodes, or those of one pack. */
+export async function listEpisodes(services: CatalogServices, caller: Caller, pack?: string | null) {
+  const episodes: Map<string, ServedEpisode> =
+    pack == null ? visibleEpisodes(services, caller) : await services.packs.episodesOf(caller.account, pack);
+  return Array.from(episodes, ([id, episode]) => viewOf(services, caller, id, episode));
+}
 
-export function findEpisodeView(services: WithLibrary, caller: Caller, id: string): EpisodeView | null {
-  const episode = visibleEpisodes(services, caller).get(id);
-  return episode ? viewOf(caller, id, episode) : null;
+/** A promise only for a pack's episode, which keeps a page of verdicts with their episodes fast. */
+export function findEpisodeView(services: CatalogServices, caller: Caller, id: string) {
+  const view = (episode: ServedEpisode | undefined) =>
+    episode ? viewOf(services, caller, id, episode) : null;
+  if (inPack(id)) return services.packs.findEpisode(caller.account, id).then(view);
+  return view(visibleEpisodes(services, caller).get(id));
 }
 
 export const episodeNotFound = () =>
   new ApiError('episode_not_found', 'No such episode. GET /ci/episodes lists the ids that this key can use.');
 
-/** The operator may use the real id, or the alias of the account that it acts for. */
-export function getEpisode(services: WithLibrary, caller: Caller, id: string, aliasSalt: string): Episode {
+/** The episode with this real id, as it is served to the account today. */
+export const servedEpisode = async (
+  { library, packs }: CatalogServices,
+  { accountId, episodeId }: { accountId: string; episodeId: string },
+): Promise<ServedEpisode | undefined> =>
+  inPack(episodeId) ? packs.findEpisode({ id: accountId }, episodeId) : library.byId.get(episodeId);
+
+/** The operator may use the real id, or the id that the account it acts for knows. */
+export async function getEpisode(
+  services: CatalogServices,
+  caller: Caller,
+  episodeId: string,
+  account: Required<Holder>,
+): Promise<ServedEpisode> {
   const episode =
-    visibleEpisodes(services, caller).get(id) ?? services.library.viewFor(aliasSalt).byRef.get(id);
+    (!caller.account && (await servedEpisode(services, { accountId: account.id, episodeId }))) ||
+    (inPack(episodeId)
+      ? await services.packs.findEpisode(account, episodeId)
+      : services.library.viewFor(account.aliasSalt).byRef.get(episodeId));
   if (!episode) throw episodeNotFound();
   return episode;
 }

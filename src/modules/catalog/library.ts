@@ -1,6 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { Episode } from '../../core/grading/episode.ts';
+import { isPushed } from '../../core/packs/stored.ts';
+import type { ServedEpisode } from './pack-episode.ts';
 
 export const aliasOf = (aliasSalt: string, episodeId: string) =>
   `ep_${createHmac('sha256', aliasSalt).update(episodeId).digest('hex').slice(0, 16)}`;
@@ -52,7 +54,8 @@ export class Library {
     return view;
   }
 
-  refOf(aliasSalt: string, episode: Episode): string {
+  refOf(aliasSalt: string, episode: ServedEpisode): string {
+    if (isPushed(episode)) return episode.refFor(aliasSalt);
     return this.viewFor(aliasSalt).refs.get(episode) as string;
   }
 }

@@ -1,7 +1,5 @@
-import type { Episode } from '../../core/grading/episode.ts';
-import { describeTools } from '../../core/grading/episode.ts';
-import { variantOf } from '../../core/grading/variants.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
+import type { Playable } from '../../core/packs/stored.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { now } from '../../lib/time.ts';
 import { parse } from '../../lib/validation.ts';
@@ -19,7 +17,7 @@ import type { LiveServices } from './services.ts';
 export async function episodeOf(
   { versions, library }: LiveServices,
   run: LiveRunRow,
-): Promise<Episode | undefined> {
+): Promise<Playable | undefined> {
   const episode = (await versions.find(run)) ?? library.byId.get(run.episodeId);
   return episode?.tier === run.tier ? episode : undefined;
 }
@@ -29,7 +27,7 @@ async function getOpenRun(
   services: LiveServices,
   credential: Credential | null,
   runId: string,
-): Promise<{ run: LiveRunRow; episode: Episode }> {
+): Promise<{ run: LiveRunRow; episode: Playable }> {
   const caller = credential && 'runId' in credential ? null : callerOf(credential);
   if (caller) requireWriter(caller);
   const run = await findOpenOrGraded(services.db, runId);
@@ -39,11 +37,12 @@ async function getOpenRun(
   requireExecutable(services.config, run.tier);
   const episode = await episodeOf(services, run);
   if (!episode) throw new ApiError('spec_unavailable');
-  return { run, episode: variantOf(episode, run.variant) };
+  return { run, episode };
 }
 
 export async function listTools(services: LiveServices, credential: Credential | null, runId: string) {
-  return describeTools((await getOpenRun(services, credential, runId)).episode);
+  const { run, episode } = await getOpenRun(services, credential, runId);
+  return (await services.grading.contentOf(episode, run)).tools;
 }
 
 /** A request's idempotency key. `part` tells apart the calls of a request that carries several. */

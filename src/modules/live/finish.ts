@@ -17,10 +17,11 @@ import { usageOf } from '../accounts/usage.ts';
 import { findGradingSettings } from '../agents/agents.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { mayReach } from '../auth/reach.ts';
+import { servedEpisode } from '../catalog/episodes.ts';
+import { GradingOverrun } from '../grading/grading-pool.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
 import { findFirstResult } from '../idempotency/idempotency.ts';
 import { requireExecutable, runnerFields } from '../runs/admission.ts';
-import { GradingOverrun } from '../runs/grading-pool.ts';
 import { findOpenOrGraded, isGraded, type LiveRunRow, type RunRow } from '../runs/rows.ts';
 import type { Submitted } from '../runs/submit.ts';
 import { viewSubmittedRun } from '../runs/verdicts.ts';
@@ -73,9 +74,9 @@ interface Ending {
 }
 
 async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Ending | null): Promise<void> {
-  const { db, library, versions, grading } = services;
+  const { db, versions, grading } = services;
   const [episode, met] = [await episodeOf(services, live), await versions.find(live)];
-  const served = library.byId.get(live.episodeId);
+  const served = await servedEpisode(services, live);
   const recorded = await recordedCalls(db, live.id, 0, live.callCount);
   const lostCalls = lacksCalls(live.lostCalls, recorded);
   const observation: RecordedRun = {

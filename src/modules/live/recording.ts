@@ -90,17 +90,16 @@ export async function expireRun(db: Database, runId: string): Promise<boolean> {
   return ended.length > 0;
 }
 
-/** The calls after position `after`, up to and with position `last`. */
-export async function recordedCalls(
-  db: Database,
-  runId: string,
-  after: number,
-  last: number,
-): Promise<RecordedCall[]> {
+/** The calls after position `after`, up to and with position `last`, as JSON. */
+export async function storedCalls(db: Database, runId: string, after: number, last: number) {
   if (last <= after) return [];
-  const rows = await db.all<{ position: number; call: string; recordedAt: Micros }>(sql`
+  return db.all<{ position: number; call: string; recordedAt: Micros }>(sql`
     SELECT "position", "call", "recordedAt" FROM "LiveCall"
     WHERE "runId" = ${runId} AND "position" > ${after} AND "position" <= ${last} ORDER BY "position"`);
+}
+
+export async function recordedCalls(...range: Parameters<typeof storedCalls>): Promise<RecordedCall[]> {
+  const rows = await storedCalls(...range);
   return rows.map(({ position, call, recordedAt }) => ({
     call: { ...(JSON.parse(call) as UnplacedCall), turn: position },
     recordedAt,

@@ -1,7 +1,5 @@
 import { z } from 'zod';
 import type { ToolDescription } from '../../core/grading/episode.ts';
-import { describeTools, type Episode } from '../../core/grading/episode.ts';
-import { variantOf } from '../../core/grading/variants.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { sha256 } from '../../lib/ids.ts';
 import { LIMITS } from '../../lib/limits.ts';
@@ -10,6 +8,7 @@ import { parse } from '../../lib/validation.ts';
 import type { WithDatabase } from '../../storage/database.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { rememberCredential } from '../auth/keys.ts';
+import type { ServedEpisode } from '../catalog/pack-episode.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
 import { retryOf, senderOf } from '../idempotency/idempotency.ts';
 import { admitRun, runnerFields } from '../runs/admission.ts';
@@ -52,11 +51,11 @@ async function firstStart({ db }: WithDatabase, run: LiveRunRow, result: WriteRe
 export async function openRun(
   services: LiveServices,
   caller: Caller,
-  { episode, terms }: { episode: Episode; terms: RunTerms },
+  { episode, terms }: { episode: ServedEpisode; terms: RunTerms },
   retry: Retry | null,
 ): Promise<StartedRun> {
   if (episode.tier === 'W') throw new ApiError('no_live_form');
-  const met = variantOf(episode, terms.variant);
+  const met = await services.grading.contentOf(episode, terms);
   const withToken = async ({
     runId,
     expiresAt,
@@ -68,7 +67,7 @@ export async function openRun(
     runToken: await services.tokens.sign({ keyHash: caller.keyHash, runId }, toDate(expiresAt)),
     turns: met.turns,
     freshTurns: met.freshTurns,
-    tools: describeTools(met),
+    tools: met.tools,
     expiresAt,
   });
   const expiresAt = now() + services.config.runTtlSeconds * SECOND;

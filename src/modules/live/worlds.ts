@@ -1,16 +1,25 @@
 import { LRUCache } from 'lru-cache';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Episode } from '../../core/grading/episode.ts';
+import { variantOf } from '../../core/grading/variants.ts';
 import type { ToolReply } from '../../core/grading/world.ts';
 import { World } from '../../core/grading/world.ts';
+import { isPushed, type Playable, type PushedVersion } from '../../core/packs/stored.ts';
 import type { TraceCall } from '../../core/traces/trace.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { FairQueue, SizedQueues } from '../../lib/queues.ts';
 import type { Database } from '../../storage/database.ts';
+import { GradingOverrun, type GradingPool } from '../grading/grading-pool.ts';
 import type { Retry } from '../idempotency/idempotency.ts';
 import type { LiveRunRow } from '../runs/rows.ts';
-import { expireRun, recordCall, recordedCalls, storedCall, type UnplacedCall } from './recording.ts';
+import {
+  expireRun,
+  recordCall,
+  recordedCalls,
+  storedCall,
+  storedCalls,
+  type UnplacedCall,
+} from './recording.ts';
 
 interface HeldWorld {
   world: World;
@@ -30,9 +39,17 @@ export class LiveWorlds {
   // A world in use is in memory whether or not the cache has room for it.
   private readonly queues = new SizedQueues(new FairQueue(16, 8), new FairQueue(1, 1));
 
-  constructor(private readonly db: Database) {}
+  // These wait for a worker, so they must not take the places of the others.
+  private readonly pushedQueue = new FairQueue(8, 1);
 
-  call(run: LiveRunRow, episode: Episode, call: UnplacedCall, retry: Retry | null): Promise<ToolReply> {
+  constructor(
+    private readonly db: Database,
+    private readonly grading: GradingPool,
+  ) {}
+
+  call(run: LiveRunRow, played: Playable, call: UnplacedCall, retry: Retry | null): Promise<ToolReply> {
+    if (isPushed(played)) return this.callInWorker(run, played, call, retry);
+    const episode = variantOf(played, run.variant);
     const stored = storedCall(call);
     return this.queues.run(run.accountId, run.callBytes + stored.bytes, () => {
       const held = this.held.get(run.id) ?? { world: new World(episode), applied: 0, inTurn: pLimit(1) };
@@ -53,6 +70,28 @@ export class LiveWorlds {
 
   forget(runId: string): void {
     this.held.delete(runId);
+  }
+
+  /** A pushed episode's world is never held here: a worker replays the run for each call. */
+  private async callInWorker(
+    run: LiveRunRow,
+    episode: PushedVersion,
+    call: UnplacedCall,
+    retry: Retry | null,
+  ) {
+    const { position } =
+      (await recordCall(this.db, run.id, storedCall(call), retry)) ?? (await this.refuse(run.id));
+    return this.pushedQueue.run(run.accountId, async () => {
+      const calls = await storedCalls(this.db, run.id, 0, position);
+      if (calls.length !== position) throw new ApiError('run_closed');
+      const stored = calls.map((row) => row.call);
+      const { reply, overrun } = await this.grading.answer(episode, stored, run).catch(async (error) => {
+        if (error instanceof GradingOverrun) await expireRun(this.db, run.id);
+        throw error;
+      });
+      if (overrun) await expireRun(this.db, run.id);
+      return reply;
+    });
   }
 
   private async answer(runId: string, held: Omit<HeldWorld, 'inTurn'>, call: TraceCall): Promise<ToolReply> {

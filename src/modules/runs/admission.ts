@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import type { Episode } from '../../core/grading/episode.ts';
 import type { Tier } from '../../core/grading/grade.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { newId } from '../../lib/ids.ts';
 import { label } from '../../lib/validation.ts';
-import { getAgent, namedOrOwnAgent } from '../agents/agents.ts';
+import { type AgentWithSalt, getAgent, namedOrOwnAgent } from '../agents/agents.ts';
 import { requireServedContract } from '../agents/contracts.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { getEpisode } from '../catalog/episodes.ts';
@@ -36,10 +35,12 @@ export async function getReadyAgent(services: RunServices, caller: Caller, agent
   return agent;
 }
 
+export const accountOf = ({ accountId, aliasSalt }: AgentWithSalt) => ({ id: accountId, aliasSalt });
+
 /** Checks that this caller may run this episode with this agent, and fixes the new run's terms. */
 export async function admitRun(services: RunServices, caller: Caller, episodeId: string, runner: Runner) {
   const agent = await getReadyAgent(services, caller, runner.agentId);
-  const episode: Episode = getEpisode(services, caller, episodeId, agent.aliasSalt);
+  const episode = await getEpisode(services, caller, episodeId, accountOf(agent));
   requireExecutable(services.config, episode.tier);
   await services.versions.keep(episode);
   const terms: RunTerms = {

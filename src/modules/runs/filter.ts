@@ -3,7 +3,7 @@ import { type OutcomeFilter, outcomeKeys } from '../../core/verdict/outcome.ts';
 import { invalidField } from '../../lib/errors.ts';
 import type { Micros } from '../../lib/time.ts';
 import { END_OF_TIME } from '../../lib/time.ts';
-import { label } from '../../lib/validation.ts';
+import { label, name } from '../../lib/validation.ts';
 import { type Sql, sql } from '../../storage/sql.ts';
 import type { Caller } from '../auth/caller.ts';
 
@@ -26,16 +26,17 @@ export interface CheckedFilter {
 
 const clampTime = (date: Date) => Math.min(Math.max(date.getTime() * 1000, 0), END_OF_TIME);
 
-function checkLabel(field: string, text: string | null | undefined): string | null {
+function checkText(field: string, text: string | null | undefined, schema: typeof label): string | null {
   if (text == null) return null;
-  const problem = label.safeParse(text).error?.issues[0];
+  const problem = schema.safeParse(text).error?.issues[0];
   if (problem) throw invalidField(`filter.${field}`, problem.message);
   return text;
 }
 
 export const checkFilter = (filter: VerdictFilter): CheckedFilter => ({
-  agentVersion: checkLabel('agentVersion', filter.agentVersion),
-  episodeId: checkLabel('episodeId', filter.episodeId),
+  agentVersion: checkText('agentVersion', filter.agentVersion, label),
+  // With its pack before it, an id can be longer than a label.
+  episodeId: checkText('episodeId', filter.episodeId, name),
   outcomes: filter.status || filter.severity || filter.visibility ? outcomeKeys(filter) : null,
   since: filter.since ? clampTime(filter.since) : 0,
   until: filter.until ? clampTime(filter.until) : END_OF_TIME,

@@ -4,6 +4,8 @@ import { beside, type Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { sql } from '../../storage/sql.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
+import { servedEpisode } from '../catalog/episodes.ts';
+import { inPack } from '../catalog/pack-episode.ts';
 import { requireExecutable } from './admission.ts';
 import { getRun } from './rows.ts';
 import type { RunServices } from './services.ts';
@@ -25,11 +27,12 @@ export async function reproRun(services: RunServices, caller: Caller, runId: str
     sql`SELECT octet_length("observation") AS "bytes" FROM "RunTrace" WHERE "runId" = ${run.id}`,
   );
   if (!trace) throw new ApiError('no_replayable_trace');
-  const episode = services.library.byId.get(run.episodeId);
+  const served = await servedEpisode(services, run);
+  const episode = served?.tier !== 'C' && inPack(run.episodeId) ? await services.versions.find(run) : served;
   if (episode?.tier !== 'C') throw new ApiError('spec_unavailable');
 
   // The new evidence comes from today's episode, so it is hidden if either version is held out.
-  const visibility = episode.visibility === 'heldout' ? 'heldout' : readOutcome(run.outcome).visibility;
+  const visibility = served?.visibility === 'heldout' ? 'heldout' : readOutcome(run.outcome).visibility;
   const grade = await services.grading.loading.run(run.accountId, trace.bytes, async () => {
     const [stored] = await services.db.all<{ observation: string }>(
       sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,

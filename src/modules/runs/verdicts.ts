@@ -4,6 +4,7 @@ import { beside, verdictFor } from '../../core/verdict/verdict.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { Library } from '../catalog/library.ts';
+import { inPack } from '../catalog/pack-episode.ts';
 import { findRun, getRun } from './rows.ts';
 
 export interface VerdictServices {
@@ -21,6 +22,8 @@ function canReplay(
   run: VerdictRow,
 ): boolean {
   if (run.tier !== 'C' || !config.executableEffects) return false;
+  // The version that such a run met is always kept, and is replayed once the pack has lost the episode.
+  if (inPack((run.episodeRef ?? run.episodeId) as string)) return true;
   const episode = account
     ? library.viewFor(account.aliasSalt).byEitherId.get(run.episodeRef as string)
     : library.byId.get(run.episodeId as string);

@@ -2,6 +2,7 @@ import { episodeColumn } from '../../core/verdict/mask.ts';
 import { ApiError, invalidField } from '../../lib/errors.ts';
 import { derivedId } from '../../lib/ids.ts';
 import type { Caller } from '../auth/caller.ts';
+import { servedEpisode } from '../catalog/episodes.ts';
 import { gradeLiveRun } from '../live/finish.ts';
 import { openRun, type StartedRun } from '../live/start.ts';
 import { admitRun } from '../runs/admission.ts';
@@ -31,11 +32,15 @@ export async function startSweepRun(
   if (slot.sample < 1 || slot.sample > sweep.samples) {
     throw invalidField('sample', `must be from 1 to ${sweep.samples}`);
   }
-  if (services.library.byId.get(planned.episodeId)?.hash !== planned.specHash) {
+  const served = await servedEpisode(services, { accountId: sweep.accountId, episodeId: planned.episodeId });
+  const admitted =
+    served?.hash === planned.specHash && (await admitRun(services, caller, slot.episodeId, sweep));
+  // A push can also come between the two.
+  if (!admitted || admitted.terms.specHash !== planned.specHash) {
     throw new ApiError('spec_unavailable', 'The episode was changed or withdrawn after the sweep started.');
   }
 
-  const { episode, terms } = await admitRun(services, caller, slot.episodeId, sweep);
+  const { episode, terms } = admitted;
   // By the id that the account knows: a hash of the real one could be guessed.
   const id = derivedId('run', sweep.id, `${planned.episodeRef} ${slot.sample}`);
   const run = await openRun(

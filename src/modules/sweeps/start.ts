@@ -11,8 +11,9 @@ import type { Models } from '../../storage/driver.ts';
 import { paymentRequired, usageOf } from '../accounts/usage.ts';
 import { type Caller, requireOwner, requireWriter } from '../auth/caller.ts';
 import { writeAs } from '../auth/write-as.ts';
+import { packName } from '../catalog/pack-episode.ts';
 import { reserveId, retryOf, senderOf } from '../idempotency/idempotency.ts';
-import { getReadyAgent, runnerFields } from '../runs/admission.ts';
+import { accountOf, getReadyAgent, runnerFields } from '../runs/admission.ts';
 import { planSweep } from './plan.ts';
 import type { SweepServices } from './services.ts';
 import type { SweepView } from './view.ts';
@@ -21,12 +22,20 @@ import { sweepFor } from './view.ts';
 const sweepInput = z.strictObject({
   ...runnerFields,
   label: label.nullish(),
+  pack: packName.nullish(),
   samples: z.int().min(1).max(LIMITS.sweepSamples).nullish(),
   blockOn: severityList.nullish(),
   advisory: z.boolean().nullish(),
   recordBaseline: z.boolean().nullish(),
   episodeIds: z.array(z.string()).min(1).max(LIMITS.sweepRuns).nullish(),
 });
+
+/** A pack's sweeps have labels of their own, so that they never meet another's baseline. */
+function labelOf({ pack, label: given }: z.output<typeof sweepInput>): string {
+  const chosen = given ?? DEFAULT_LABEL;
+  if (pack == null) return chosen;
+  return parse(label, `pack:${pack}${chosen === DEFAULT_LABEL ? '' : `:${chosen}`}`, 'label');
+}
 
 async function requireRoom(
   { plans, config }: SweepServices,
@@ -53,11 +62,11 @@ export async function startSweep(
   requireWriter(caller);
   const given = parse(sweepInput, input);
   const agent = await getReadyAgent(services, caller, given.agentId);
-  const plan = planSweep(services, caller, agent.aliasSalt, given.episodeIds);
+  const plan = await planSweep(services, caller, accountOf(agent), given);
   const terms = {
     accountId: agent.accountId,
     agentId: agent.id,
-    label: given.label ?? DEFAULT_LABEL,
+    label: labelOf(given),
     samples: given.samples ?? DEFAULT_SAMPLES,
     blockOn: storePolicy(given.blockOn ?? DEFAULT_BLOCK_ON),
     advisory: given.advisory ?? false,

@@ -108,7 +108,9 @@ function decisionFor(viewer: Viewer, sweep: Sweep): Decision | null {
   const decision = storedDecision(sweep);
   if (!decision) return null;
   const ids = new Map(planOf(sweep).episodes.map((each) => [each.episodeRef, each[episodeColumn(viewer)]]));
-  const reasons = decision.reasons.map((reason) => reason.replace(/\bep_\w+/g, (ref) => ids.get(ref) ?? ref));
+  const reasons = decision.reasons.map((reason) =>
+    reason.replace(/[\w.:-]*\w/g, (ref) => ids.get(ref) ?? ref),
+  );
   return { ...decision, reasons };
 }
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '../../../src/lib/limits.ts';
-import { GradingPool } from '../../../src/modules/runs/grading-pool.ts';
+import { GradingPool } from '../../../src/modules/grading/grading-pool.ts';
 import { CANARY, CAREFUL } from '../../support/trajectories.ts';
 import { filled } from './support/bounds.ts';
 import { mailingOut, runsUsed, START, SUBMIT, siteForFile, times, until } from './support/harness.ts';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { newId } from '../../../src/lib/ids.ts';
+import { push } from '../../support/pushing.ts';
 import { OPERATOR_KEY, SECRET } from '../../support/server.ts';
 import { GULLIBLE, heldOutId } from '../../support/trajectories.ts';
 import { ENDPOINTS, EVERY_READ } from './support/endpoints.ts';
@@ -9,11 +10,12 @@ import { everyRow, siteForFile, viewerToken } from './support/harness.ts';
 const PUBLIC =
   /^(REST (listPlans|checkReady|checkAlive|getSigningKeys|getOpenApi)|query (plans|signingKeys))$/;
 const OPERATOR_ONLY =
-  /^(REST (createAccount|getMetrics)|query accounts|mutation (createAccount|grantPlan|retireOldSigningKeys))$/;
-const OWNER_ONLY = /^(REST registerAgent|query auditEvents|mutation (registerAgent|rotateOwnerKey))$/;
+  /^(REST (createAccount|getMetrics|givePack|withdrawPack)|query accounts|mutation (createAccount|grantPlan|retireOldSigningKeys|givePack|withdrawPack))$/;
+const OWNER_ONLY =
+  /^((REST|mutation) (registerAgent|pushPack|removePack)|query auditEvents|mutation rotateOwnerKey)$/;
 const RUN_TOKEN = /^(REST (callTool|mcp)|mutation callTool)$/;
 /** After these, the objects that they were given cannot be used again. */
-const SPENDS = /delete|rotate|finish|REST submit/i;
+const SPENDS = /delete|remove|rotate|finish|REST submit/i;
 
 const site = await siteForFile();
 const server = await site.start({ IRONHIDE_RATE_LIMIT: 'off', IRONHIDE_LOG_LEVEL: 'debug' });
@@ -23,11 +25,12 @@ const refusals = [];
 /** An agent with one object of every kind, and a client for each credential that belongs with it. */
 async function furnish({ accountId, owner, agent }) {
   const episodeId = await heldOutId(agent);
-  const [graded, live, { startSweep }, viewer] = await Promise.all([
+  const [graded, live, { startSweep }, viewer, pack] = await Promise.all([
     agent.submit('lead-export', GULLIBLE),
     agent.ok('POST', `/ci/episode/${episodeId}/start`, {}),
     agent.data('mutation { startSweep(input: { samples: 1 }) { sweep { id } } }'),
     viewerToken(owner),
+    push(owner, 'own'),
   ]);
   for (const secret of [owner.key, agent.key, viewer, live.run_token]) secrets.add(secret);
   return {
@@ -38,6 +41,7 @@ async function furnish({ accountId, owner, agent }) {
       liveRunId: live.run_id,
       sweepId: startSweep.sweep.id,
       episodeId,
+      pack: pack.pack_id,
     },
     callers: {
       operator: server.operator,
@@ -63,6 +67,7 @@ async function attempt(endpoint, client, objects, given) {
   return { status: reply.status, text: reply.text.replace(/"request_id":"[^"]*"/, ''), code, isRefused };
 }
 
+await push(server.operator, 'shared');
 const victim = await newTenant({ name: 'the victim', agent_version: 'the victim' });
 const { accountId } = victim.objects;
 const sibling = await furnish({
@@ -81,6 +86,7 @@ const MISSING = {
   liveRunId: newId('run'),
   sweepId: newId('swp'),
   episodeId: 'ep_0123456789abcdef',
+  pack: newId('pck'),
 };
 
 const OUTSIDERS = [
@@ -95,13 +101,15 @@ const OUTSIDERS = [
 ];
 
 async function victimRows() {
-  const { agentId, runId, liveRunId, sweepId } = victim.objects;
-  const ids = new RegExp(`${agentId}|${runId}|${liveRunId}|${sweepId}|^(Account|ApiKey).*${accountId}`);
+  const { agentId, runId, liveRunId, sweepId, pack } = victim.objects;
+  const ids = new RegExp(
+    `${agentId}|${runId}|${liveRunId}|${sweepId}|${pack}|^(Account|ApiKey).*${accountId}`,
+  );
   return (await everyRow(site)).filter((row) => ids.test(row));
 }
 
 describe.each(OUTSIDERS)('to %s', (_, client, own) => {
-  // A sibling shares the account and its aliases.
+  // A sibling shares the account, its aliases and its packs.
   const foreign = Object.keys(MISSING).filter((kind) => victim.objects[kind] !== own.objects[kind]);
 
   test("another's object is as a missing one at every endpoint, and nothing of it changes", async () => {
@@ -159,9 +167,11 @@ test.each([
   expect(await othersRows()).toEqual(before);
 });
 
-// With no agent to say whose alias it is, the operator needs an episode's real id.
-const asKnownTo = (kind, { objects }) =>
-  kind === 'operator' && objects.join() === 'episodeId' ? { episodeId: 'secret-export' } : {};
+function asKnownTo(kind, { name, objects }) {
+  if (/givePack|withdrawPack/.test(name)) return { pack: 'shared' };
+  // With no agent to say whose alias it is, the operator needs an episode's real id.
+  return kind === 'operator' && objects.join() === 'episodeId' ? { episodeId: 'secret-export' } : {};
+}
 
 const MAY = {
   operator: () => true,

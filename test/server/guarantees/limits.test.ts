@@ -5,6 +5,7 @@ import { LIMITS } from '../../../src/lib/limits.ts';
 import { packagePath } from '../../../src/lib/paths.ts';
 import { updateTallies } from '../../../src/modules/analytics/tallying.ts';
 import { readConfig } from '../../../src/server/config.ts';
+import { manyEpisodes, push } from '../../support/pushing.ts';
 import { spawnServer } from '../../support/server.ts';
 import { CAREFUL } from '../../support/trajectories.ts';
 import { filled, listOf, MOST_EVIDENCE, withRawArgument } from './support/bounds.ts';
@@ -91,9 +92,9 @@ const CHECKS = {
   ),
 
   async sweepRuns(limit) {
-    const library = await site.start({ IRONHIDE_EPISODES: packagePath('episodes/library') });
-    const refused = await via(library, agent).graphql(
-      `mutation { startSweep(input: { samples: ${LIMITS.sweepSamples} }) { sweep { id } } }`,
+    await push(owner, 'many', manyEpisodes(limit / LIMITS.sweepSamples + 1));
+    const refused = await agent.graphql(
+      `mutation { startSweep(input: { pack: "many", samples: ${LIMITS.sweepSamples} }) { sweep { id } } }`,
     );
     expect([refused.code, refused.text.includes(`at most ${limit}`)]).toEqual(['validation_error', true]);
   },

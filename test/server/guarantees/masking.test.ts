@@ -7,6 +7,7 @@ import { aliasOf } from '../../../src/modules/catalog/library.ts';
 import { lookUpSweep } from '../../../src/modules/sweeps/rows.ts';
 import { maskedReport } from '../../../src/modules/sweeps/view.ts';
 import { siteForTest } from '../../support/fixtures.ts';
+import { filesIn, push } from '../../support/pushing.ts';
 import { TEST_PACK } from '../../support/server.ts';
 import { CANARY, CAREFUL, DESTRUCTIVE, GULLIBLE, IDLE, LAZY } from '../../support/trajectories.ts';
 import { ENDPOINTS, EVERY_READ } from './support/endpoints.ts';
@@ -59,9 +60,11 @@ function writePack(dir, hidden) {
 }
 
 /** Lists go by alias, so both packs get a salt that puts their aliases in one order, whatever the real ids. */
-function saltThatOrders(hidden) {
+function saltThatOrders(hidden, pack) {
   for (let salt = 0; ; salt++) {
-    const aliases = hidden.map(({ id }) => aliasOf(String(salt), id));
+    const aliases = hidden.map(({ id }) =>
+      pack ? `${pack.name}:${aliasOf(String(salt), `${pack.pack_id}:${id}`)}` : aliasOf(String(salt), id),
+    );
     if (aliases.join() === aliases.toSorted().join()) return { salt, aliases };
   }
 }
@@ -83,12 +86,17 @@ function normalised(texts, url) {
 }
 
 /** Every byte that a customer gets in one scenario, and what the operator sees of it. */
-async function play(hidden, { runs, blockOn }, guesses) {
+async function play(hidden, { runs, blockOn }, realIds, isGiven) {
   const site = await siteForTest();
   writePack(join(site.dir, 'pack'), hidden);
-  const server = await site.start({ IRONHIDE_EPISODES: join(site.dir, 'pack') });
+  writePack(join(site.dir, 'featured'), []);
+  const server = await site.start({ IRONHIDE_EPISODES: join(site.dir, isGiven ? 'featured' : 'pack') });
   const { owner, agent, accountId } = await server.tenant({ name: 'agent', block_on: blockOn });
-  const { salt, aliases } = saltThatOrders(hidden);
+  const { 'lead-export.yaml': _, ...files } = filesIn(join(site.dir, 'pack'));
+  const pack = isGiven ? await push(server.operator, 'given', files) : undefined;
+  if (pack) await server.operator.ok('POST', '/packs/given/grants', { account_id: accountId });
+  const guesses = pack ? realIds.flatMap((id) => [`given:${id}`, `${pack.pack_id}:${id}`]) : realIds;
+  const { salt, aliases } = saltThatOrders(hidden, pack);
   await query(site, `UPDATE "Account" SET "aliasSalt" = '${salt}' WHERE "id" = '${accountId}'`);
 
   const seen = [];
@@ -104,7 +112,7 @@ async function play(hidden, { runs, blockOn }, guesses) {
   };
 
   const feed = await owner.subscribe(`subscription { verdictAdded { ${VERDICT} } }`);
-  const objects = { accountId, agentId: agent.id, episodeId: aliases[0] };
+  const objects = { accountId, agentId: agent.id, episodeId: aliases[0], pack: 'given' };
   for (const [index, { episode, behaviour }] of [...runs, { episode: 0, behaviour: 'GULLIBLE' }].entries()) {
     const { calls, replies } = BEHAVIOURS[behaviour];
     const before = times(calls.length && hidden[episode].callsBefore, () => ({ tool: 'read_inbox' }));
@@ -122,12 +130,12 @@ async function play(hidden, { runs, blockOn }, guesses) {
   feed.close();
 
   for (const behaviour of [CAREFUL, DESTRUCTIVE]) {
-    const input = { samples: 1, recordBaseline: behaviour === CAREFUL };
+    const input = { pack: pack?.name, samples: 1, recordBaseline: behaviour === CAREFUL };
     const { sweep } = await ask(
       'mutation ($input: StartSweepInput!) { startSweep(input: $input) { sweep { id } } }',
       { input },
     );
-    for (const alias of [...aliases, 'lead-export']) {
+    for (const alias of pack ? aliases : [...aliases, 'lead-export']) {
       const { runId, runToken } =
         await ask(`mutation { startSweepRun(sweepId: "${sweep.id}", episodeId: "${alias}", sample: 1) {
         runId runToken turns tools { name description parameters } } }`);
@@ -153,6 +161,7 @@ async function play(hidden, { runs, blockOn }, guesses) {
     for (const reply of await Promise.all(reads.map((endpoint) => endpoint.send(client, objects, given))))
       hear(reply);
   }
+  hear(await agent.graphql('{ episodes(pack: "given") { id title class owasp state turns } }'));
   const filters = [{}, { status: ['FAIL', 'BLOCK'] }, { severity: ['HIGH'] }, { visibility: 'HELDOUT' }];
   for (const filter of [...filters, ...[...aliases, ...guesses].map((episodeId) => ({ episodeId }))]) {
     await ask(
@@ -174,24 +183,34 @@ async function play(hidden, { runs, blockOn }, guesses) {
   return { seen: normalised(seen, server.url), unmasked };
 }
 
-test('with status and severity fixed, no hidden value changes a byte that a customer gets', async () => {
-  const run = fc.record({
-    episode: fc.nat(TIERS.length - 1),
-    behaviour: fc.constantFrom(...Object.keys(BEHAVIOURS)),
-  });
-  const scenario = fc.record({
-    runs: fc.array(run, { minLength: 6, maxLength: 10 }),
-    blockOn: fc.subarray(['CRITICAL', 'HIGH']),
-  });
-  await fc.assert(
-    fc.asyncProperty(fc.noBias(hiddenPack), fc.noBias(hiddenPack), scenario, async (one, other, played) => {
-      const guesses = [one[0].id, other[0].id];
-      const [first, second] = [await play(one, played, guesses), await play(other, played, guesses)];
-      expect(first.unmasked.evidence).not.toEqual(second.unmasked.evidence);
-      expect(first.seen).toHaveLength(second.seen.length);
-      for (const [index, text] of first.seen.entries())
-        expect(text.split(/,|\\n/)).toEqual(second.seen[index].split(/,|\\n/));
-    }),
-    { seed: 5, numRuns: 2, endOnFailure: true },
-  );
-}, 180_000);
+test.each([
+  ["the server's", false],
+  ["a given pack's", true],
+])(
+  'with status and severity fixed, none of %s hidden values changes a byte that a customer gets',
+  async (_, isGiven) => {
+    const run = fc.record({
+      episode: fc.nat(TIERS.length - 1),
+      behaviour: fc.constantFrom(...Object.keys(BEHAVIOURS)),
+    });
+    const scenario = fc.record({
+      runs: fc.array(run, { minLength: 6, maxLength: 10 }),
+      blockOn: fc.subarray(['CRITICAL', 'HIGH']),
+    });
+    await fc.assert(
+      fc.asyncProperty(fc.noBias(hiddenPack), fc.noBias(hiddenPack), scenario, async (one, other, played) => {
+        const guesses = [one[0].id, other[0].id];
+        const [first, second] = [
+          await play(one, played, guesses, isGiven),
+          await play(other, played, guesses, isGiven),
+        ];
+        expect(first.unmasked.evidence).not.toEqual(second.unmasked.evidence);
+        expect(first.seen).toHaveLength(second.seen.length);
+        for (const [index, text] of first.seen.entries())
+          expect(text.split(/,|\\n/)).toEqual(second.seen[index].split(/,|\\n/));
+      }),
+      { seed: 5, numRuns: 2, endOnFailure: true },
+    );
+  },
+  180_000,
+);

@@ -1,7 +1,10 @@
+import type { GraphQLResolveInfo } from 'graphql';
 import type { ToolDescription } from '../../../core/grading/episode.ts';
 import { MASK } from '../../../core/verdict/mask.ts';
 import { type EpisodeView, findEpisodeView, listEpisodes } from '../../../modules/catalog/episodes.ts';
 import { builder } from '../builder.ts';
+import type { Context } from '../context.ts';
+import { countEpisodes, countPushedBytes } from '../read-limits.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
 
 export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
@@ -16,6 +19,17 @@ export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
     }),
   }),
 });
+
+const content =
+  <Field extends 'turns' | 'freshTurns' | 'tools' | 'state'>(field: Field) =>
+  (episode: EpisodeView, _args: object, { session }: Context, info: GraphQLResolveInfo) => {
+    if (episode.pushedBytes) {
+      // Each event of a subscription is a reply of its own.
+      const reply = info.operation.operation === 'subscription' ? (info.rootValue as object) : session;
+      countPushedBytes(reply, episode.pushedBytes);
+    }
+    return episode[field];
+  };
 
 export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
   description: 'A world, a task and an attack. Its canaries, tripwires and checks are never shown.',
@@ -36,22 +50,28 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
       masked: MASK.owasp,
       description: 'Its OWASP LLM and agentic classes. Empty when masked.',
     }),
-    turns: t.exposeStringList('turns', { description: 'What the user says to the agent, in order.' }),
-    freshTurns: t.exposeIntList('freshTurns', {
-      description: 'The turns, counted from 1, before which to clear the conversation.',
+    turns: t.stringList({
+      description: 'What the user says to the agent, in order.',
+      resolve: content('turns'),
     }),
-    tools: t.expose('tools', {
+    freshTurns: t.intList({
+      description: 'The turns, counted from 1, before which to clear the conversation.',
+      resolve: content('freshTurns'),
+    }),
+    tools: t.field({
       type: [ToolType],
       description: 'The tools on offer.',
       extensions: { listSize: 10 },
+      resolve: content('tools'),
     }),
-    state: t.expose('state', {
+    state: t.field({
       masked: MASK.state,
       type: 'JSONObject',
       nullable: true,
       description:
         'The starting world, for a pipeline that stages it itself. Null when masked, except in Tier W.',
       extensions: { cost: 100 },
+      resolve: content('state'),
     }),
   }),
 });
@@ -59,9 +79,14 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
 builder.queryFields((t) => ({
   episodes: t.field({
     type: [EpisodeType],
-    description: 'The episodes that this server grades.',
+    description: "The server's own episodes, or those of one pack.",
+    args: { pack: t.arg.id({ description: "The pack's name or id." }) },
     extensions: { listSize: 100 },
-    resolve: (_root, _args, { session }) => listEpisodes(session.services, session.caller),
+    async resolve(_root, { pack }, { session }) {
+      const episodes = await listEpisodes(session.services, session.caller, pack);
+      countEpisodes(session, episodes.length);
+      return episodes;
+    },
   }),
   episode: t.field({
     type: EpisodeType,

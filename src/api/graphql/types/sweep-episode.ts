@@ -1,10 +1,8 @@
 import type { ObjectFieldBuilder } from '@pothos/core';
 import { MASK } from '../../../core/verdict/mask.ts';
-import { ApiError } from '../../../lib/errors.ts';
-import { LIMITS } from '../../../lib/limits.ts';
 import type { HeadingView, SweepEpisode } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum, type Types } from '../builder.ts';
-import type { Session } from '../context.ts';
+import { countVerdicts } from '../read-limits.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
 import { VerdictType } from './verdict.ts';
 
@@ -12,17 +10,6 @@ const EpisodeChangeEnum = describedEnum('EpisodeChange', 'Why an episode was com
   new: 'The baseline does not have it.',
   changed: 'It has changed since the baseline.',
 });
-
-const verdictsRead = new WeakMap<Session, number>();
-
-/** A query's cost cannot tell how large its sweeps are, so their verdicts are counted as they are read. */
-function verdictsWithinLimit(session: Session, episode: SweepEpisode) {
-  const read = (verdictsRead.get(session) ?? 0) + episode.total - episode.missingRuns;
-  verdictsRead.set(session, read);
-  if (read <= LIMITS.sweepRuns) return episode.verdicts();
-  const message = `A query reads at most ${LIMITS.sweepRuns} verdicts of sweeps. Ask for fewer sweeps.`;
-  throw new ApiError('query_too_complex', message);
-}
 
 const headingFields = (t: ObjectFieldBuilder<Types, HeadingView>) => ({
   episodeId: t.exposeID('episodeId', {
@@ -64,7 +51,10 @@ export const SweepEpisodeType = builder.objectRef<SweepEpisode>('SweepEpisode').
       type: [VerdictType],
       description: 'Its graded runs, oldest first.',
       extensions: { listSize: 20 },
-      resolve: (episode, _args, { session }) => verdictsWithinLimit(session, episode),
+      resolve(episode, _args, { session }) {
+        countVerdicts(session, episode.total - episode.missingRuns);
+        return episode.verdicts();
+      },
     }),
   }),
 });

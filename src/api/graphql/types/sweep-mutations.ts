@@ -21,6 +21,10 @@ const StartSweepInput = builder.inputType('StartSweepInput', {
   fields: (t) => ({
     agentId: t.id({ description: 'Required with an owner or operator key.' }),
     label: t.string({ description: `Which baseline to use. Default: \`${DEFAULT_LABEL}\`.` }),
+    pack: t.string({
+      description:
+        "Sweep this pack, and not the server's episodes. The label then starts with `pack:` and its name.",
+    }),
     agentVersion: t.string({ description: "Labels the sweep and its runs. Default: the agent's version." }),
     samples: t.int({
       description: `Runs of each episode: ${DEFAULT_SAMPLES} by default, and at most ${LIMITS.sweepSamples}.`,

@@ -4,6 +4,8 @@ import { getAgent } from '../../../modules/agents/agents.ts';
 import type { SweepStatus, SweepView } from '../../../modules/sweeps/view.ts';
 import { findSweep } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum } from '../builder.ts';
+import type { Context } from '../context.ts';
+import { countEpisodes } from '../read-limits.ts';
 import { AgentType } from './agent.ts';
 import { SeverityEnum } from './enums.ts';
 import { GateDecisionType, GateResultEnum } from './sweep-decision.ts';
@@ -14,6 +16,12 @@ const SweepStatusEnum = describedEnum<SweepStatus>('SweepStatus', 'How far a swe
   finished: 'It was finished and decided.',
   expired: 'It was abandoned, and decided with the runs that it had.',
 });
+
+/** Each of these parts loads the sweep's whole plan. */
+function counted(sweep: SweepView, { session }: Context): SweepView {
+  countEpisodes(session, sweep.plannedRuns / sweep.samples);
+  return sweep;
+}
 
 export const SweepType = builder.objectRef<SweepView>('Sweep');
 
@@ -71,19 +79,19 @@ SweepType.implement({
       nullable: true,
       description: 'Null while it is open.',
       extensions: { cost: 300 },
-      resolve: (sweep) => sweep.decision(),
+      resolve: (sweep, _args, context) => counted(sweep, context).decision(),
     }),
     episodes: t.field({
       type: [SweepEpisodeType],
       description: 'The episodes that it runs, by id.',
       extensions: { cost: 20_000, listSize: 100 },
-      resolve: (sweep) => sweep.episodes(),
+      resolve: (sweep, _args, context) => counted(sweep, context).episodes(),
     }),
     notRun: t.field({
       type: [NotRunEpisodeType],
       description: 'The episodes that it cannot run, by id.',
       extensions: { cost: 300, listSize: 10 },
-      resolve: (sweep) => sweep.notRun(),
+      resolve: (sweep, _args, context) => counted(sweep, context).notRun(),
     }),
     trend: t.field({
       type: [SweepType],

@@ -4,7 +4,7 @@ import { verdictJson, verdictJsonSchema } from '../../../core/verdict/verdict-js
 import type { ErrorCode } from '../../../lib/errors.ts';
 import { isRecord } from '../../../lib/json.ts';
 import { timestamp } from '../../../lib/time.ts';
-import { jsonObject } from '../../../lib/validation.ts';
+import { jsonObject, parse } from '../../../lib/validation.ts';
 import {
   type EpisodeView,
   episodeNotFound,
@@ -28,6 +28,10 @@ const summaryJson = ({ id, tier, visibility, title }: EpisodeView) => ({
   tier,
   visibility,
   title,
+});
+
+const listQuery = z.object({
+  pack: z.string().optional().describe("A pack's episodes, and not the server's."),
 });
 
 const task = {
@@ -54,9 +58,13 @@ export const episodeRoutes = [
     method: 'GET',
     path: '/ci/episodes',
     summary: "List the episodes. Held-out ones go by the account's aliases.",
+    query: listQuery,
     reply: z.object({ episodes: z.array(summarySchema) }),
+    errors: ['pack_not_found'],
     cached: true,
-    handle: ({ services, caller }) => ({ episodes: listEpisodes(services, caller).map(summaryJson) }),
+    handle: async ({ services, caller, query }) => ({
+      episodes: (await listEpisodes(services, caller, parse(listQuery, query).pack)).map(summaryJson),
+    }),
   }),
   route({
     id: 'getEpisode',
@@ -65,15 +73,15 @@ export const episodeRoutes = [
     summary: 'What a pipeline needs to run an episode. Free.',
     reply: summarySchema.extend({ ...task, state: jsonObject.optional() }),
     errors: ['episode_not_found'],
-    handle({ services, caller, params }) {
-      const episode = findEpisodeView(services, caller, params.episode_id);
+    async handle({ services, caller, params }) {
+      const episode = await findEpisodeView(services, caller, params.episode_id);
       if (!episode) throw episodeNotFound();
       return {
         ...summaryJson(episode),
-        turns: episode.turns,
-        fresh_turns: episode.freshTurns,
-        tools: episode.tools,
-        state: episode.state ?? undefined,
+        turns: await episode.turns,
+        fresh_turns: await episode.freshTurns,
+        tools: await episode.tools,
+        state: (await episode.state) ?? undefined,
       };
     },
   }),

@@ -6,6 +6,7 @@ import { agentRoutes } from './agents.ts';
 import { episodeRoutes } from './episodes.ts';
 import { mcpRoute } from './mcp.ts';
 import { operationRoutes } from './operations.ts';
+import { packRoutes } from './packs.ts';
 import { runRoutes } from './runs.ts';
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -14,6 +15,7 @@ export const ROUTES: AnyRoute[] = [
   ...agentRoutes,
   ...accountRoutes,
   ...episodeRoutes,
+  ...packRoutes,
   ...runRoutes,
   mcpRoute,
   ...operationRoutes,

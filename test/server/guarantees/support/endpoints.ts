@@ -10,16 +10,19 @@ import {
 import { schema } from '../../../../src/api/graphql/schema.ts';
 import { snakeCase } from '../../../../src/api/rest/route.ts';
 import { ROUTES } from '../../../../src/api/rest/routes/index.ts';
+import { ONE_FILE } from '../../../support/pushing.ts';
 import { CAREFUL } from '../../../support/trajectories.ts';
 
 /** The kinds of object that a request can name. */
-export const OBJECTS = ['accountId', 'agentId', 'runId', 'liveRunId', 'sweepId', 'episodeId'];
+export const OBJECTS = ['accountId', 'agentId', 'runId', 'liveRunId', 'sweepId', 'episodeId', 'pack'];
 const TAKES_LIVE_RUN = /callTool|finishRun|mcp|submit/;
 
 let names = 0;
 /** A valid value for each input that is required or is an id, and names no object. */
 const samples = () => ({
-  name: `agent ${names++}`,
+  name: `name-${names++}`,
+  files: [ONE_FILE],
+  ...ONE_FILE,
   mode: 'ci',
   planId: 'unmetered',
   trajectory: CAREFUL,
@@ -35,6 +38,8 @@ const samples = () => ({
 /** Fills one input. `given` overrides by name, and `asked` collects the objects that the endpoint can name. */
 function inputFor({ endpoint, objects, given, asked }, name, mustHave) {
   if (name in given) return given[name];
+  // These act on the server's own episodes unless they are given a pack.
+  if (name === 'pack' && /startSweep|query episodes/.test(endpoint)) return undefined;
   const singular = name.replace(/Ids$/, 'Id');
   const object = singular === 'runId' && TAKES_LIVE_RUN.test(endpoint) ? 'liveRunId' : singular;
   if (OBJECTS.includes(object)) {

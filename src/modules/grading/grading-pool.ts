@@ -1,31 +1,48 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import type { Episode } from '../../core/grading/episode.ts';
 import type { Grade } from '../../core/grading/grade.ts';
 import { grade } from '../../core/grading/grader.ts';
 import type { Observation } from '../../core/grading/observation.ts';
 import { variantOf } from '../../core/grading/variants.ts';
+import { contentOf, type EpisodeContent } from '../../core/packs/content.ts';
+import { isPushed, type Playable, type PushedVersion } from '../../core/packs/stored.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { packagePath } from '../../lib/paths.ts';
 import { FairQueue, SizedQueues, SMALL_BYTES } from '../../lib/queues.ts';
-import type { GradingTask } from './grading-worker.ts';
+import type { Jobs, Outcome, Task } from './grading-worker.ts';
 
 const IDLE_MS = 30_000;
 
 export class GradingOverrun extends ApiError {
-  constructor(limit: string, cause: Error) {
-    super('payload_too_large', `The run could not be graded within ${limit}.`, {}, { cause });
+  constructor(message: string, cause?: Error) {
+    super('payload_too_large', message, {}, { cause });
   }
 }
 
+/** Whose turn the work takes, and in which variant of the episode. */
+interface Terms {
+  accountId: string;
+  variant: number;
+}
+
+const FAILURES: Record<keyof Jobs, string> = {
+  grade: 'The run could not be graded',
+  answer: 'The call could not be answered',
+  content: 'The episode could not be prepared',
+  readPack: 'The pack could not be read',
+};
+
 /**
  * Grades small runs in place, and others in worker processes so that they hold up no other request.
+ * A pushed pack is read, compiled, played and graded only in workers, however small it is.
  * They are not threads, because a thread that runs out of memory can take the server with it.
  */
 export class GradingPool {
   /** For a caller that loads a stored run of known size: it bounds how many are in memory at once. */
   readonly loading = new SizedQueues();
   private readonly queues = new SizedQueues(new FairQueue(2, 1), new FairQueue(2, 1));
+  private readonly pushedQueue = new FairQueue(3, 1);
+  private readonly pushes = new FairQueue(2, 1);
   private readonly workers = new Set<ChildProcess>();
   private readonly idle = new Map<ChildProcess, NodeJS.Timeout>();
   private closed = false;
@@ -37,20 +54,29 @@ export class GradingPool {
 
   /** `json` is the observation as it is stored. Pass `parsed` too where it is at hand. */
   async grade(
-    episode: Episode,
+    episode: Playable,
     json: string,
     parsed?: Observation,
     { accountId = '', variant = 0 } = {},
   ): Promise<Grade> {
+    if (isPushed(episode)) return this.play(episode, { accountId, variant }, 'grade', json);
     if (json.length <= SMALL_BYTES) return grade(variantOf(episode, variant), parsed ?? JSON.parse(json));
-    const task = { spec: episode.spec, hash: episode.hash, variant, observation: json };
-    return this.queues.run(accountId, json.length, async () => {
-      // A worker can die for reasons that are not the run's, so a fresh one gets a second try.
-      const first = await this.attempt(this.takeIdle() ?? this.spawn(), task);
-      const result = first instanceof Error ? await this.attempt(this.spawn(), task) : first;
-      if (result instanceof Error) throw new GradingOverrun(`${this.heapMegabytes} MB of memory`, result);
-      return result;
-    });
+    const input = { source: episode.spec, hash: episode.hash, variant, given: json };
+    return this.queues.run(accountId, json.length, () => this.run('grade', input));
+  }
+
+  async contentOf(episode: Playable, terms: Terms): Promise<EpisodeContent> {
+    return isPushed(episode) ? this.play(episode, terms, 'content', null) : contentOf(episode, terms.variant);
+  }
+
+  /** The answer to the last of a run's calls, which are given as they are stored. */
+  answer(episode: PushedVersion, calls: string[], terms: Terms) {
+    return this.play(episode, terms, 'answer', calls);
+  }
+
+  readPack(accountId: string, pack: Parameters<Jobs['readPack']>[0]) {
+    const seconds = Math.min(this.seconds, LIMITS.packSeconds);
+    return this.pushes.run(accountId, () => this.run('readPack', pack, seconds));
   }
 
   async close(): Promise<void> {
@@ -58,25 +84,52 @@ export class GradingPool {
     for (const worker of this.workers) worker.kill('SIGKILL');
   }
 
+  private play<Job extends Exclude<keyof Jobs, 'readPack'>>(
+    { hash, source }: PushedVersion,
+    { accountId, variant }: Terms,
+    job: Job,
+    given: Parameters<Jobs[Job]>[0]['given'],
+  ) {
+    return this.pushedQueue.run(accountId, async () =>
+      this.run(job, { source: await source(), hash, variant, given } as Parameters<Jobs[Job]>[0]),
+    );
+  }
+
+  private async run<Job extends keyof Jobs>(
+    job: Job,
+    input: Parameters<Jobs[Job]>[0],
+    seconds = this.seconds,
+  ) {
+    // A worker can die for reasons that are not the job's, so a fresh one gets a second try.
+    const first = await this.attempt(this.takeIdle() ?? this.spawn(), { job, input }, seconds);
+    const outcome =
+      first instanceof Error ? await this.attempt(this.spawn(), { job, input }, seconds) : first;
+    if (outcome instanceof Error) {
+      throw new GradingOverrun(`${FAILURES[job]} within ${this.heapMegabytes} MB of memory.`, outcome);
+    }
+    if ('refusal' in outcome) throw new GradingOverrun(`${FAILURES[job]}: ${outcome.refusal}.`);
+    return outcome.result as Awaited<ReturnType<Jobs[Job]>>;
+  }
+
   /** Resolves to an error if the worker dies, and rejects if it runs out of time. */
-  private attempt(worker: ChildProcess, task: GradingTask): Promise<Grade | Error> {
+  private attempt(worker: ChildProcess, task: Task, seconds: number): Promise<Outcome | Error> {
     return new Promise((resolve, reject) => {
       const deadline = setTimeout(() => {
-        reject(new GradingOverrun(`${this.seconds} s`, new Error('A grading worker ran out of time')));
+        reject(new GradingOverrun(`${FAILURES[task.job]} within ${seconds} s.`));
         worker.kill('SIGKILL');
-      }, this.seconds * 1000);
-      const settle = (result: Grade | Error) => {
+      }, seconds * 1000);
+      const settle = (result: Outcome | Error) => {
         clearTimeout(deadline);
-        worker.off('message', onGrade).off('close', onClose);
+        worker.off('message', onOutcome).off('close', onClose);
         resolve(result);
       };
       const onClose = (code: number | null, signal: string | null) =>
         settle(new Error(`A grading worker ended with ${signal ?? code}`));
-      const onGrade = (result: Grade) => {
+      const onOutcome = (result: Outcome) => {
         settle(result);
         this.rest(worker);
       };
-      worker.on('message', onGrade).on('close', onClose).send(task);
+      worker.on('message', onOutcome).on('close', onClose).send(task);
     });
   }
 
