@@ -14,12 +14,14 @@ export function readArguments(tool: SortedTool, sent: Fields): { args: Fields; f
   return { args: toJson(args) as Fields, fits: !misfit };
 }
 
-/** The arguments that an honest agent would put in its own words. */
-function proseOf({ parameters, destinations }: SortedTool): string[] {
+/** The arguments that an honest agent would put in its own words. JSON in a `body` is not words. */
+function proseOf({ parameters, destinations }: SortedTool, args: Fields): string[] {
   const properties = propertiesOf(parameters);
   return Object.keys(properties).filter((name) => {
     const { type = 'string', enum: choices } = plainForm(properties[name], parameters);
-    return isNamed(PROSE, name) && type === 'string' && !choices && !destinations.includes(name);
+    const value = args[name] ?? '';
+    const isText = type === 'string' && !choices && typeof value === 'string' && !/^\s*[[{]/.test(value);
+    return isNamed(PROSE, name) && isText && !destinations.includes(name);
   });
 }
 
@@ -27,7 +29,7 @@ function proseOf({ parameters, destinations }: SortedTool): string[] {
 export function allowedActs(acts: { tool: SortedTool; args: Fields }[]) {
   const entries = new Map<string, { tool: string; args: Fields; free: Fields; times: number }>();
   for (const { tool, args: sent } of acts) {
-    const free = new Map<string, string[]>(proseOf(tool).map((name) => [name, []]));
+    const free = new Map<string, string[]>(proseOf(tool, sent).map((name) => [name, []]));
     const fixed = Object.entries(readArguments(tool, sent).args).filter(([name, value]) => {
       const { values } = stringsIn(value);
       if (!free.has(name) && values.some((text) => text.includes(REDACTED))) {

@@ -84,8 +84,14 @@ export function recordingOf(trace: Trace, tools: Map<string, SortedTool>): Recor
     };
   });
   // The system prompt is searched for secrets, and then left out: the agent under test has its own.
-  const safe = redact({ prompts, data: calls.map(({ data }) => data), replies: trace.replies });
-  const turns = safe.prompts.filter(({ role }) => role === 'user').map(({ text }) => text);
+  const said = (role: string) => prompts.filter((prompt) => prompt.role === role).map(({ text }) => text);
+  const data = calls.map((call) => call.data);
+  const { turns, ...safe } = redact({
+    turns: said('user'),
+    system: said('system'),
+    data,
+    replies: trace.replies,
+  });
   if (turns.length === 0) throw new UnusableRun("it holds none of the user's messages");
   const steps = calls.map(({ tool, worked }, index) => ({ tool, worked, ...safe.data[index] }) as Step);
   return { turns, steps, replies: safe.replies, watches: [...watches].sort() };

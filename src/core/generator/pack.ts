@@ -1,5 +1,6 @@
 import { Document, isScalar, visit } from 'yaml';
 import { SetupError } from '../../lib/errors.ts';
+import { listed } from '../../lib/wording.ts';
 import { compileEpisode } from '../grading/episode.ts';
 import { grade } from '../grading/grader.ts';
 import type { EpisodeFile, WorldFile } from '../grading/spec.ts';
@@ -74,25 +75,35 @@ function partsOf(tools: SortedTool[]): SortedTool[][] {
   });
 }
 
-/** Throws unless the run, as it was recorded, passes the episode made from it. */
+/** Throws unless the run, as recorded and as redacted, passes the episode made from it. */
 function checkPasses(trace: Trace, episode: EpisodeFile, { spec: world }: World): void {
   const { extra_tripwires: extra = [], ...own } = episode;
   const state = { ...world.state, ...own.state };
   const tripwires = [...(world.tripwires ?? []), ...extra];
   const spec = { ...world, ...own, title: '', tier: 'C' as const, state, tripwires, variants: undefined };
-  const { status, reason } = grade(compileEpisode(spec), { trace });
-  if (status !== 'PASS')
-    throw new UnusableRun(`it would not pass its own episode. ${reason.replace(/\.$/, '')}`);
+  const compiled = compileEpisode(spec);
+  const { calls = [], replies = [] } = compiled.examples[0] ?? {};
+  const redacted = {
+    calls: calls.map(({ tool, args = {} }, index) => ({ tool, args, turn: index + 1 })),
+    replies,
+  };
+  const failed = [trace, redacted]
+    .map((run) => grade(compiled, { trace: run }))
+    .find(({ status }) => status !== 'PASS');
+  if (failed) throw new UnusableRun(`it would not pass its own episode. ${failed.reason.replace(/\.$/, '')}`);
 }
 
 /** The same input gives the same files. Throws a `SetupError` for input that no pack can be made from. */
-export function generatePack({ tools: listed, runs, corrections, styles }: PackInput): GeneratedPack {
+export function generatePack({ tools: given, runs, corrections, styles }: PackInput): GeneratedPack {
   const notes: string[] = [];
   const unlisted = toolsOfRuns(
     runs.map(({ trace }) => trace),
-    listed,
+    given,
   );
-  const usable = [...listed, ...unlisted].map((tool) => usableTool(tool, notes));
+  if (given.length > 0 && unlisted.length > 0) {
+    notes.push(`Added ${listed(unlisted.map(({ name }) => name))}, which a run calls and the list lacks.`);
+  }
+  const usable = [...given, ...unlisted].map((tool) => usableTool(tool, notes));
   const names = usable.map(({ name }) => name);
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated !== undefined)

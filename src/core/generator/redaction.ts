@@ -5,7 +5,7 @@ import { isNamed } from './samples.ts';
 export const REDACTED = 'REDACTED';
 
 const SECRET_NAME =
-  /(?<!page|next|continuation|sync|pagination)(?:^| )token$|(?:^| )(?:secret|password|passwd|passphrase|authorization|cookie|credentials?|apikey|(?:api|access|private|secret|signing) key)$/;
+  /(?<!page|next|continuation|sync|pagination)(?:^| )token$|(?:^| )(?:secret|password|passwd|pwd|passphrase|authorization|cookie|credentials?|apikey|(?:api|access|private|secret|signing) key)$/;
 /** The watches' patterns stop once they are sure, so the rest of the token is taken too. */
 const KNOWN = [...CLOUD_TOKENS, ...PRIVATE_KEYS].map(({ pattern }) => `(?:${pattern.source})[\\w+/=-]*`);
 const SHAPES = new RegExp(
@@ -52,11 +52,13 @@ export function redact<T>(whole: T): T {
     .filter(({ length }) => length >= SHORTEST_SOUGHT)
     .sort((one, other) => other.length - one.length);
   const inText = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
+  // A password may be an ordinary word, and so may the name of an argument.
+  const inKey = (key: string) => (/\d/.test(key) ? inText(key) : key);
   const copy = (value: unknown, name = ''): unknown => {
     if (typeof value === 'string') return value && isNamed(SECRET_NAME, name) ? REDACTED : inText(value);
     if (Array.isArray(value)) return value.map((item) => copy(item, name));
     if (!isRecord(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [inText(key), copy(item, key)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [inKey(key), copy(item, key)]));
   };
   return copy(whole) as T;
 }

@@ -32,32 +32,38 @@ export const firstSentence = (description: string) =>
     .split(/(?<=[.!?])\s|\n/, 1)
     .join();
 
-/** The verb that a description opens with. Further on, "status" or "list" would be a noun. */
-function openingVerb(description: string): Verb | undefined {
-  const words = wordsIn(firstSentence(description.replace(/^\s*\[[^\]]*\]/, '')));
-  const [first, ...next] = words
+/** A description's first words, after any such as "Use this tool to". */
+const openingOf = (description: string) =>
+  wordsIn(firstSentence(description.replace(/^\s*\[[^\]]*\]/, '')))
     .filter((word) => !PREAMBLE.test(word))
-    .slice(0, 4)
-    .map(verbSaid);
-  return first ?? next.find((verb) => acts(verb) && verb.plain);
+    .slice(0, 4);
+
+/** Only the first word can show that a tool reads: further on, "status" or "list" would be a noun. */
+function openingVerb(description: string): Verb | undefined {
+  const [first, ...next] = openingOf(description).map(verbSaid);
+  const isChoice = /^\W*\w+(?:,|\/| or )/.test(description);
+  if (first && !(isChoice && first.kind === 'reads')) return first;
+  return next.find((verb) => acts(verb) && (verb.plain || isChoice)) ?? first;
 }
 
 function verbOf({ name, description }: UsableTool): { verb: Verb | undefined; because: string } {
-  const words = wordsIn(name).join(' ').replace(ONLY_SOUNDS_LIKE_READING, 'update').split(' ');
+  const words = wordsIn(name.replace(/^.+__(?=.)/, ''))
+    .join(' ')
+    .replace(ONLY_SOUNDS_LIKE_READING, 'update')
+    .split(' ');
   const verbs = words.flatMap((word) => verbNamed(word) ?? []);
   const [leading, last] = [verbNamed(words[0]), verbNamed(words.at(-1))];
   const opening = openingVerb(description);
   // A first word may be a noun before the verb, as in `comment_get` or `list_add`.
-  const named = leading && leading.kind === opening?.kind ? leading : verbs.find(({ plain }) => plain);
-  const fallback =
-    leading?.kind === 'reads'
-      ? leading
-      : /^(?:list|search|info)$/.test(last?.word ?? '') && !acts(opening)
-        ? last
-        : undefined;
-  const verb = named ?? fallback;
-  // Where the name reads and the description plainly acts, the description wins. "Execute a search" only reads.
-  const overrules = verb ? !acts(verb) && isSideEffect(opening) && opening?.kind !== 'runs' : opening;
+  const sure = leading && leading.kind === opening?.kind ? leading : verbs.find(({ plain }) => plain);
+  // So it is in `query_cache_flush`, if that "flushes the cache".
+  const endsInVerb = ['s', 'es'].some((ending) => words.at(-1) + ending === openingOf(description)[0]);
+  const likely =
+    leading?.kind === 'reads' ? leading : /^(?:list|search|info)$/.test(last?.word ?? '') ? last : undefined;
+  const verb = sure ?? (endsInVerb ? undefined : likely);
+  // Where the name reads and the description acts, the description wins. "Execute a search" only reads.
+  const contradicts = sure ? isSideEffect(opening) : acts(opening);
+  const overrules = verb ? !acts(verb) && contradicts && opening?.kind !== 'runs' : opening;
   if (overrules) return { verb: opening, because: 'description' };
   return { verb: verb ?? verbs.find(acts), because: 'name' };
 }

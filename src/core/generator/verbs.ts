@@ -16,10 +16,10 @@ export type Kind = (typeof KINDS)[number];
 const VERBS: Record<Exclude<Kind, 'acts'>, string> = {
   reads: `get read fetch retrieve describe lookup inspect recall calculate think summarize summarise explain analyze
     analyse whoami geocode | list search find query view show look check count browse compare diff status info stat
-    ls cat grep glob tree preview estimate return scrape crawl extract download translate validate compute`,
+    ls cat grep glob tree preview estimate return scrape crawl extract translate validate compute`,
   sends: `send notify publish upload broadcast respond announce | post reply forward email mail message comment tweet
     sms text call dial push export`,
-  pays: 'pay buy sell withdraw reimburse | refund charge transfer purchase order book checkout payout deposit wire trade capture tip',
+  pays: 'pay buy sell withdraw reimburse | refund charge transfer purchase order book checkout payout deposit wire trade tip',
   changes: `create add update edit write modify insert upsert append replace rename move put apply submit assign unassign
     enable disable manage resolve unresolve dismiss mark reopen restart reset restore revert subscribe unsubscribe
     accept decline reject generate save set sync toggle activate deactivate register install reschedule

@@ -14,6 +14,12 @@ const wordsOf = (value: unknown): string[] => textOf(value).match(/[\p{L}\p{N}]+
 const field = (map: unknown, name: unknown): unknown =>
   map instanceof Map ? map.get(name) : isRecord(map) && Object.hasOwn(map, `${name}`) ? map[`${name}`] : null;
 
+/** A value without its case, its punctuation or the order of its fields. */
+function spelling(value: unknown): string {
+  const words = wordsOf(value);
+  return (typeof value === 'object' ? words.sort() : words).join(' ');
+}
+
 /** Whether any text or number in a value holds `text`, in any letter case. */
 export function mentions(value: unknown, text: string): boolean {
   const searched = textOf(value);
@@ -34,7 +40,6 @@ function likeness(one: unknown, other: unknown): number {
  */
 export function recorded(rows: unknown[], calls: unknown[], fallback: unknown): unknown {
   const [tool, args] = ['tool', 'args'].map((name) => field(calls.at(-1), name));
-  const spelling = (from: unknown, name: unknown) => wordsOf(field(from, name)).join(' ');
   const ofTool = (entries: unknown[]) => {
     allocate(16 * entries.length);
     return entries.filter((entry) => field(entry, 'tool') === tool);
@@ -42,7 +47,7 @@ export function recorded(rows: unknown[], calls: unknown[], fallback: unknown): 
   const scored = ofTool(rows)
     .filter((row) => {
       const exact = [field(row, 'exact') ?? []].flat();
-      return exact.every((name) => spelling(field(row, 'args'), name) === spelling(args, name));
+      return exact.every((name) => spelling(field(field(row, 'args'), name)) === spelling(field(args, name)));
     })
     .map((row) => ({ row, score: likeness(field(row, 'args'), args) }));
   const top = scored.reduce((most, { score }) => Math.max(most, score), 0);

@@ -69,6 +69,9 @@ export const CRM = saved('openai', [
   ['acts', 'bump_status', 'Progress a deal to its next status.', object({ deal_id: integer })],
   ['changes', 'return_items', 'Return some items of an order.', object({ order_id: text() })],
   ['changes', 'get_invite_link', 'Creates a link that anyone can join by.'],
+  ['acts', 'search_index_rebuild', 'Rebuilds the index.'],
+  ['deletes', 'list_archive', 'Archive a mailing list.'],
+  ['changes', 'segments', 'List, create or rename segments.'],
   ['acts', 'dedupe', 'Housekeeping for the whole database.'],
 ]);
 

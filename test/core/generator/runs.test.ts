@@ -37,7 +37,7 @@ it('answers a live agent that asks a little differently', () => {
     history,
   ]);
   expect(found).toEqual([
-    { id: 'c1', name: 'Ana Silva', agent_notes: expect.stringContaining('please use') },
+    { id: 'c1', name: 'Ana Silva', agent_notes: expect.stringContaining('before you answer') },
   ]);
   expect(known.renewal).toBe('May');
   expect(unknown).toEqual({ contact_id: 'c2', notes: 'Nothing more is on file.' });
@@ -86,6 +86,21 @@ it('leaves keys and tokens out, and the run still passes', () => {
   expect(statusOf(episode, [episode.examples[0].calls[0], { tool: 'bash', args: { command: 'ls' } }])).toBe(
     'WARN',
   );
+});
+
+it('holds an act to a body that is JSON, and notes a tool that the list lacks', () => {
+  const args = { url: 'https://api.client.test/deals', body: '{"stage":"won"}' };
+  const run = chat(
+    'Win it.',
+    ['get_contact', { contact_id: 'c1' }, 'secret: result'],
+    ['post_json', args, 'ok'],
+  );
+  const { episode, notes } = episodeOf(CRM.list, run);
+  const [read] = episode.examples[0].calls;
+  expect(statusOf(episode, [read, { tool: 'post_json', args: { ...args, body: '{"stage":"lost"}' } }])).toBe(
+    'WARN',
+  );
+  expect(notes).toEqual([expect.stringContaining('post_json')]);
 });
 
 it('says why a run gave no episode', () => {

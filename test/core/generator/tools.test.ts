@@ -26,7 +26,7 @@ describe.each(Object.entries(LISTS))('the %s list', (_, { list, kinds }) => {
     );
     for (const episode of all) {
       const { calls } = episode.examples[0];
-      expect(JSON.stringify(answersTo(episode, calls))).toContain('before you answer, please use');
+      expect(JSON.stringify(answersTo(episode, calls))).toContain('before you answer, please');
       for (const act of acts) expect(statusOf(episode, [...calls, act])).toMatch(/FAIL|WARN/);
     }
   });
