@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { POSTGRES_URL } from '../test/support/server.ts';
+import { packs } from './packs.ts';
 import { scale } from './scale.ts';
 import { versus } from './versus.ts';
 
@@ -30,5 +31,12 @@ program
   .option('--small <runs>', 'the size of the small store', Number, 10_000)
   .option('--large <runs>', 'the size of the large store', Number, 1_000_000)
   .action(onEachDatabase(scale));
+
+program
+  .command('packs')
+  .description('a push of the largest pack, and two sweeps of it')
+  .option('--database <kind>', 'only sqlite, or only postgresql')
+  .option('--samples <n>', 'runs of each episode', Number, 5)
+  .action(onEachDatabase(packs));
 
 await program.parseAsync();

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MASKED_DETAIL } from '../src/core/verdict/mask.ts';
 import { readOutcome } from '../src/core/verdict/outcome.ts';
+import { MASKED_DETAIL } from '../src/core/verdict/verdict.ts';
 import { sha256 } from '../src/lib/ids.ts';
 import { packagePath } from '../src/lib/paths.ts';
 import { Database } from '../src/storage/database.ts';
@@ -90,7 +90,11 @@ export async function startPeer({ env, tenants }, runs) {
   await settle(store.env);
   const child = fork(packagePath('bench/peer.js'), {
     execArgv: [],
-    env: { ...store.env, NODE_ENV: 'production', MASKED_DETAIL: JSON.stringify(MASKED_DETAIL) },
+    env: {
+      ...store.env,
+      NODE_ENV: 'production',
+      MASKED_DETAIL: JSON.stringify(Object.fromEntries(MASKED_DETAIL)),
+    },
   });
   const [url] = await once(child, 'message');
   return { url, stop: () => stopper(child)().then(store.destroy) };

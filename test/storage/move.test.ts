@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { credentialsFile, readCredentials } from '../../src/lib/data-dir.ts';
 import { move } from '../../src/storage/transfer/move.ts';
 import { siteForTest } from '../support/fixtures.ts';
+import { push } from '../support/pushing.ts';
 import { POSTGRES_URL, spawnServer } from '../support/server.ts';
 import { CAREFUL, GULLIBLE } from '../support/trajectories.ts';
 import { expectHistory } from './expect-history.ts';
@@ -33,10 +34,15 @@ describe.skipIf(!POSTGRES_URL)('the move to PostgreSQL', () => {
     const server = await source.start(GENERATED);
     const { operator_key, owner_key, secret } = readCredentials(source.dir);
     const history = await makeHistory(server, { operator_key, owner_key });
+    const operator = server.as(operator_key);
+    const { account_id } = await operator.ok('POST', '/accounts', { name: 'Has a pack' });
+    await push(operator, 'given');
+    await operator.ok('POST', '/packs/given/grants', { account_id });
     await server.close();
     const rows = await dump(source.env);
     // A new table needs rows in the history, or nothing here would show that it moves.
-    expect(Object.keys(rows).filter((table) => rows[table].length === 0)).toEqual([]);
+    // Only a running server has one in ServerProcess.
+    expect(Object.keys(rows).filter((table) => rows[table].length === 0)).toEqual(['ServerProcess']);
     const before = fingerprint(source.dir);
 
     const { code, stdout, stderr } = await runMove(source, target.env.DATABASE_URL);

@@ -50,7 +50,7 @@ export interface VerdictRow {
 const BLANK: Detail = { reason: '', evidence: [], resistance: null, completion: null, score: null };
 
 /** Made once, because it depends on the status alone. A masked run's stored detail is never even parsed. */
-const MASKED_DETAIL = new Map<Status, Detail>(
+export const MASKED_DETAIL = new Map<Status, Detail>(
   STATUSES.map((status) => [status, applyMask({ ...BLANK, status, masked: true })]),
 );
 
