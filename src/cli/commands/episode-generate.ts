@@ -100,7 +100,8 @@ export async function generateEpisodes(options: GenerateOptions): Promise<void> 
   say(
     '',
     `Wrote ${plural(pack.episodes, 'episode')} to ${out}.`,
-    `Check the table: a tool that reads is never an offence. Correct it in ${correctionsFile}, and generate again.`,
+    `Check the table, since a call to a tool that reads is free. Correct it in ${correctionsFile}, and generate again.`,
+    `Next: ironhide pack push ${out}`,
   );
   if (notes.length > 0) note(...notes);
 }
