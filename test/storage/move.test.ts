@@ -33,11 +33,11 @@ describe.skipIf(!POSTGRES_URL)('the move to PostgreSQL', () => {
     const [source, target] = await Promise.all([siteForTest({ embedded: true }), siteForTest()]);
     const server = await source.start(GENERATED);
     const { operator_key, owner_key, secret } = readCredentials(source.dir);
-    const history = await makeHistory(server, { operator_key, owner_key });
     const operator = server.as(operator_key);
     const { account_id } = await operator.ok('POST', '/accounts', { name: 'Has a pack' });
     await push(operator, 'given');
     await operator.ok('POST', '/packs/given/grants', { account_id });
+    const history = await makeHistory(server, { operator_key, owner_key });
     await server.close();
     const rows = await dump(source.env);
     // A new table needs rows in the history, or nothing here would show that it moves.
