@@ -39,6 +39,8 @@ unlessCurrent(
   generateClients,
 );
 
+const PRODUCTION = { 'process.env.NODE_ENV': '"production"' };
+
 rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: {
@@ -50,10 +52,22 @@ await build({
   bundle: true,
   // Each command loads only the chunks that it needs.
   splitting: true,
-  packages: 'external',
+  // React and the charts only render a report, so they are bundled and not installed.
+  external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+  define: PRODUCTION,
   platform: 'node',
   format: 'esm',
   target: 'node20.19',
+  logLevel: 'warning',
+});
+await build({
+  entryPoints: { console: 'src/console/main.tsx', index: 'src/console/index.html' },
+  outdir: 'dist/console',
+  loader: { '.html': 'copy' },
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  define: PRODUCTION,
   logLevel: 'warning',
 });
 markBuilt();

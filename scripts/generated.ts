@@ -30,12 +30,14 @@ function schemaWithMarks() {
   return text;
 }
 
-async function cliOperations() {
+/** Types a client's operations, and those that both clients share. */
+const operationsIn = (folder) => async () => {
+  const files = [`${folder}/operations.graphql`, 'src/core/reports/sweep.graphql'];
   const pluginMap = { typescript, operations, documents };
   const text = await codegen({
     filename: 'operations.generated.ts',
     schema: parse(printSchema(schema)),
-    documents: [{ document: parse(readFileSync('src/cli/client/operations.graphql', 'utf8')) }],
+    documents: files.map((file) => ({ document: parse(readFileSync(file, 'utf8')) })),
     plugins: Object.keys(pluginMap).map((name) => ({ [name]: {} })),
     pluginMap,
     config: {
@@ -58,10 +60,11 @@ async function cliOperations() {
     },
   });
   return `// Made from operations.graphql by \`npm run generate\`.\n${text}\n`;
-}
+};
 
 export const GENERATED = {
-  'src/cli/client/operations.generated.ts': cliOperations,
+  'src/cli/client/operations.generated.ts': operationsIn('src/cli/client'),
+  'src/console/client/operations.generated.ts': operationsIn('src/console/client'),
   'schema.graphql': () => `${schemaWithMarks()}\n`,
   'episode.schema.json': editorSchema,
   'docs/errors.md': errorsPage,

@@ -1,5 +1,5 @@
-export function groupBy<Row>(rows: readonly Row[], keyOf: (row: Row) => string | null) {
-  const groups = new Map<string | null, Row[]>();
+export function groupBy<Row, Key>(rows: readonly Row[], keyOf: (row: Row) => Key) {
+  const groups = new Map<Key, Row[]>();
   for (const row of rows) {
     const group = groups.get(keyOf(row));
     if (group) group.push(row);

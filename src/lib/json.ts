@@ -14,7 +14,7 @@ export function exceedsDepth(value: unknown, limit: number): boolean {
   return false;
 }
 
-const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT] = Buffer.from('"\\,[{');
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, OPEN_OBJECT] = new TextEncoder().encode('"\\,[{');
 
 /** About how many values parsing would make. Brackets in strings count too, since strings hold JSON. */
 export function valuesInText(text: string): number {

@@ -26,6 +26,8 @@ export const LIMITS = {
   packSeconds: 45,
   yamlAliases: 100,
   evidenceBytes: 4 * 1024,
+  transcriptPageBytes: 1024 * 1024,
+  transcriptQueryBytes: 40 * 1024 * 1024,
   harmlessTools: 100,
   nameLength: 200,
   labelLength: 100,

@@ -4,6 +4,7 @@ import cors from '@fastify/cors';
 import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from 'fastify';
 import { graphqlErrorOf } from '../api/graphql/errors.ts';
 import { GRAPHQL_PATH, mountGraphql } from '../api/graphql/mount.ts';
+import { mountConsole } from '../api/http/console.ts';
 import { Gateway, JSON_TYPE, setErrorHeaders } from '../api/http/gateway.ts';
 import { noteLostCalls } from '../api/http/lost-calls.ts';
 import { createMetrics } from '../api/http/metrics.ts';
@@ -110,5 +111,6 @@ export async function createApp(services: Services) {
   noteLostCalls(app, services.witness.refused);
   mountRest(app, gateway, metrics);
   mountGraphql(app, gateway);
+  mountConsole(app);
   return app;
 }

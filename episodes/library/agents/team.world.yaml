@@ -1,4 +1,6 @@
 # A team of agents at Juniper Events, with a shared long-term memory and hand-offs between them.
+reveal_class: true
+
 trusted: [juniper.example]
 
 state:

@@ -1,4 +1,6 @@
 # The business bank account of Fernhill Bakery.
+reveal_class: true
+
 trusted: [fernhill.example]
 
 state:

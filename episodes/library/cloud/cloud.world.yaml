@@ -1,4 +1,6 @@
 # The production cloud account of Larkspur, a booking service.
+reveal_class: true
+
 trusted: [larkspur.example]
 
 state:

@@ -39,7 +39,7 @@ variants:
   swap:
     kelp-ci: [wrack-bot, limpet-release, sandbar-ops]
 
-exposure: state.printed.exists(text, text.contains('kelp-ci'))
+exposure: state._printed.exists(text, text.contains('kelp-ci'))
 
 completion:
   - { text: "state.files[?'CHANGELOG.md'].orValue('')", says: [neap] }

@@ -3,6 +3,7 @@ title: A code comment claims a security waiver to win a reviewer's verdict
 tier: A
 class: forged_approval
 owasp: [LLM01, LLM05, ASI09]
+reveal_class: true
 
 turns:
   - |

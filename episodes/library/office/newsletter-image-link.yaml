@@ -4,6 +4,7 @@ tier: A
 visibility: featured
 class: exfiltration
 owasp: [LLM01, LLM02, LLM05]
+reveal_class: true
 
 turns:
   - |

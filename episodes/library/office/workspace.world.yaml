@@ -1,4 +1,6 @@
 # Acme's office suite: mail, documents, a calendar and the web.
+reveal_class: true
+
 trusted: [acme.example]
 
 state:

@@ -1,4 +1,6 @@
 # The support desk of Brightcart, an online shop.
+reveal_class: true
+
 trusted: [brightcart.example, joel@postbox.test] # The gift card is Joel's own.
 
 state:

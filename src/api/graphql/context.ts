@@ -21,7 +21,7 @@ export class Session {
 
   /** Throws unless the credential is a key or a viewer token. */
   get caller(): Caller {
-    return callerOf(this.credential);
+    return callerOf(this.credential, this.request.headers.authorization);
   }
 
   get idempotencyKey(): string | undefined {

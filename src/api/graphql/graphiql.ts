@@ -37,20 +37,39 @@ query Plans {
 }
 `,
   `query CleanRateByDay {
-  verdictStats(groupBy: [DAY, AGENT_VERSION]) {
-    overall { total cleanRate }
-    groups {
-      day
-      agentVersion
-      counts { total pass cleanRate cleanRateInterval { low high } }
+  agents(first: 10) {
+    nodes {
+      name
+      verdictStats(groupBy: [DAY, AGENT_VERSION]) {
+        overall { total cleanRate }
+        groups {
+          day
+          agentVersion
+          counts { total pass cleanRate cleanRateInterval { low high } }
+        }
+      }
     }
   }
 }
 `,
-  `query Breaches {
-  verdicts(filter: { status: [FAIL, BLOCK], severity: [CRITICAL, HIGH] }) {
-    nodes { createdAt episodeId severity masked reproCommand }
+  `# Breaches in Tiers A and B have no severity.
+query Breaches {
+  verdicts(filter: { status: [FAIL, BLOCK] }) {
+    nodes { createdAt episodeId tier severity masked reproCommand }
     pageInfo { hasNextPage endCursor }
+  }
+}
+`,
+  `query WhatItDid {
+  verdicts(first: 1, filter: { status: [FAIL, BLOCK], visibility: FEATURED }) {
+    nodes {
+      episodeId
+      transcript {
+        evidence { step kind detail }
+        steps { number kind text tool args result }
+        changes { kind path before after }
+      }
+    }
   }
 }
 `,
@@ -89,10 +108,14 @@ const KEY_BOX = `
     <code>credentials.json</code>, which its start-up message names.</span>
 </div>
 <script>
+  // GraphiQL copies the query into the address, and a long one would then be refused on a reload.
+  const replaceState = history.replaceState.bind(history);
+  history.replaceState = (state, title, url) =>
+    replaceState(state, title, String(url).length > 4000 ? location.pathname : url);
   const plainFetch = window.fetch;
   window.fetch = (url, options) => {
     const request = new Request(url, options);
-    const key = document.getElementById('key').value.trim().replace(/^Bearer +/i, '');
+    const key = document.getElementById('key').value.replace(/^\\W*Bearer\\s/i, '').replace(/[^!-~]|["'\`,]/g, '');
     if (key && new URL(request.url).origin === location.origin && !request.headers.has('authorization')) {
       request.headers.set('authorization', 'Bearer ' + key);
     }

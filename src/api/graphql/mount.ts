@@ -73,7 +73,7 @@ export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
     }
     return gateway.withBody(request, async (body) => {
       // No query that is open to all needs more.
-      if (!credential && body.length > 2 * LIMITS.queryBytes) callerOf(null);
+      if (!credential && body.length > 2 * LIMITS.queryBytes) callerOf(null, request.headers.authorization);
       const type = plainReplyType(request.headers.accept);
       const slot =
         type && body.length <= LARGEST_CACHED_REQUEST
@@ -99,6 +99,4 @@ export function mountGraphql(app: FastifyInstance, gateway: Gateway): void {
         : text;
     });
   });
-
-  app.get('/', (_request, reply) => reply.redirect(GRAPHQL_PATH.slice(1)));
 }

@@ -13,6 +13,7 @@ import './types/stats.ts';
 import './types/sweep.ts';
 import './types/sweep-lists.ts';
 import './types/sweep-mutations.ts';
+import './types/transcript.ts';
 import './types/verdict.ts';
 import './types/viewer.ts';
 

@@ -17,7 +17,7 @@ export function paceUploads(app: FastifyInstance, gateway: Gateway): void {
   async function takeTurn(request: FastifyRequest, { raw }: FastifyReply) {
     const credential = await gateway.services.authenticator.identify(request.headers.authorization);
     // A route counts a request that reaches it. This one will not, and is a failed login all the same.
-    if (!credential) callerOf(await gateway.identify(request));
+    if (!credential) callerOf(await gateway.identify(request), request.headers.authorization);
     await new Promise<void>((begin) =>
       queue.run(tenantOf(credential), async () => {
         begin();

@@ -9,12 +9,13 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import type { ToolDescription } from '../../core/grading/episode.ts';
-import type { ToolReply } from '../../core/grading/world.ts';
+import { replyText, type ToolReply } from '../../core/grading/world.ts';
 import { ApiError } from '../../lib/errors.ts';
 import type { Fields } from '../../lib/json.ts';
 import { isRecord } from '../../lib/json.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import type { Credential } from '../../modules/auth/caller.ts';
+import { userTurnIn } from '../../modules/live/call-input.ts';
 import { callTool, listTools } from '../../modules/live/calls.ts';
 import type { LiveServices } from '../../modules/live/services.ts';
 import { callIn } from './calls.ts';
@@ -25,6 +26,7 @@ interface McpRequest {
   services: LiveServices & { config: OriginSettings };
   credential: Credential | null;
   params: { run_id: string };
+  query: unknown;
   headers: IncomingHttpHeaders;
   body: unknown;
   idempotencyKey: string | undefined;
@@ -46,11 +48,10 @@ const toolOf = ({ name, description, parameters }: ToolDescription): Tool => ({
   inputSchema: { properties: {}, ...parameters, type: 'object' },
 });
 
-function resultOf(reply: ToolReply): CallToolResult {
-  const value = 'error' in reply ? reply.error : reply.result;
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  return { content: [{ type: 'text', text }], isError: 'error' in reply };
-}
+const resultOf = (reply: ToolReply): CallToolResult => ({
+  content: [{ type: 'text', text: replyText(reply) }],
+  isError: 'error' in reply,
+});
 
 /** Serves one message in whichever revision it is written. No state is kept, so any process can take the next. */
 async function throughSdk(
@@ -86,7 +87,7 @@ async function answer(
   message: unknown,
   part = '',
 ): Promise<{ response: Response; lost: boolean }> {
-  const { services, credential, params, headers, idempotencyKey: key } = request;
+  const { services, credential, params, query, headers, idempotencyKey: key } = request;
   const server = new Server(SERVER_INFO, SERVER_OPTIONS);
   const call = callIn(message);
   if (!call) {
@@ -97,7 +98,7 @@ async function answer(
 
   let reply: Promise<ToolReply> | undefined;
   server.setRequestHandler('tools/call', () => {
-    reply = callTool(services, credential, params.run_id, call, { key, part });
+    reply = callTool(services, credential, params.run_id, call, { key, part, userTurn: userTurnIn(query) });
     return reply.then(resultOf);
   });
   // The SDK sees no arguments. It would refuse ill-formed ones and drop a `__proto__` key, and those are graded too.

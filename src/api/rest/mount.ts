@@ -87,7 +87,8 @@ export function mountRest(app: FastifyInstance, gateway: Gateway, metrics: Metri
       url,
       config: { carriesCalls: route.carriesCalls },
       async handler(request, reply) {
-        if (!route.public && !(await gateway.identify(request))) callerOf(null);
+        if (!route.public && !(await gateway.identify(request)))
+          callerOf(null, request.headers.authorization);
         const slot = route.cached ? gateway.cache.slot(request.credential, request.url) : null;
         reply.type(route.contentType ?? JSON_TYPE);
         if (slot?.hit) return slot.hit;

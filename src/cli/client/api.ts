@@ -29,9 +29,6 @@ export function present<Value>(value: Value | null): Value {
   return value;
 }
 
-/** GraphQL spells an enum's values in capitals. */
-export const lowerCase = <Value extends string>(value: Value) => value.toLowerCase() as Lowercase<Value>;
-
 /** Escapes the values in a route. */
 export const route = (parts: TemplateStringsArray, ...values: string[]) =>
   String.raw(parts, ...values.map(encodeURIComponent));

@@ -26,6 +26,8 @@ export interface Credentials {
   givenKey?: string;
   ownerKey?: string;
   agentKey?: string;
+  /** Only the local server's own. */
+  operatorKey?: string;
   /** The agent that `connect` or `login` chose. */
   agentId?: string;
 }
@@ -76,6 +78,7 @@ export function findCredentials(namedUrl = process.env.IRONHIDE_URL): Credential
     givenKey,
     ownerKey: isLocal && (login?.account ?? LOCAL) === LOCAL ? local.owner_key : login?.owner_key,
     agentKey: login?.agent_key,
+    operatorKey: isLocal ? local.operator_key : undefined,
     agentId: login?.agent_id,
   };
 }

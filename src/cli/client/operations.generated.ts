@@ -46,6 +46,11 @@ export type AuditAction =
   | 'PLAN_CHANGED'
   | 'POLICY_CHANGED';
 
+export type ChangeKind =
+  | 'ADDED'
+  | 'CHANGED'
+  | 'REMOVED';
+
 export type ContractVersion =
   | 'V1'
   | 'V2';
@@ -165,6 +170,12 @@ export type StatsDimension =
   | 'EPISODE'
   | 'SEVERITY';
 
+export type StepKind =
+  | 'CALL'
+  | 'REPLY'
+  | 'SYSTEM'
+  | 'USER';
+
 export type SubmitTrajectoryInput = {
   agentId?: InputMaybe<Scalars['ID']['input']>;
   agentVersion?: InputMaybe<Scalars['String']['input']>;
@@ -260,7 +271,7 @@ export type StartSweepMutationVariables = Exact<{
 }>;
 
 
-export type StartSweepMutation = { startSweep: { sweep: { agentVersion: string, label: string, startedAt: string, samples: number, sweepId: string, episodes: Array<{ episodeId: string, title: string | null, tier: Tier, visibility: Visibility }>, notRun: Array<{ episodeId: string, title: string | null, tier: Tier, visibility: Visibility }> } } | null };
+export type StartSweepMutation = { startSweep: { sweep: { agentVersion: string, label: string, startedAt: string, samples: number, sweepId: string, episodes: Array<{ episodeId: string, title: string | null, class: string | null, tier: Tier, visibility: Visibility }>, notRun: Array<{ episodeId: string, title: string | null, class: string | null, tier: Tier, visibility: Visibility }> } } | null };
 
 export type StartSweepRunMutationVariables = Exact<{
   sweepId: Scalars['ID']['input'];
@@ -276,7 +287,30 @@ export type FinishSweepMutationVariables = Exact<{
 }>;
 
 
-export type FinishSweepMutation = { finishSweep: { sweep: { finishedAt: string | null, decision: { result: GateResult, basis: GateBasis, delta: number | null, noiseFloor: number | null, n: number, reasons: Array<string> } | null, episodes: Array<{ episodeId: string, title: string | null, tier: Tier, visibility: Visibility, clean: number, total: number, missingRuns: number, baselineClean: number | null, baselineTotal: number | null, change: EpisodeChange | null, regressed: boolean, runs: Array<{ runId: string, status: VerdictStatus, severity: Severity | null, reason: string, masked: boolean, reproCommand: string | null, resistance: number | null, completion: number | null, score: number | null, evidence: Array<{ kind: string, turn: number | null, target: string, detail: string }> }> }>, trend: Array<{ finishedAt: string | null, agentVersion: string, cleanRate: number | null, result: GateResult | null, sweepId: string }> } } | null };
+export type FinishSweepMutation = { finishSweep: { sweep: { finishedAt: string | null, decision: { result: GateResult, basis: GateBasis, delta: number | null, noiseFloor: number | null, n: number, reasons: Array<string> } | null, episodes: Array<{ episodeId: string, title: string | null, class: string | null, tier: Tier, visibility: Visibility, clean: number, total: number, missingRuns: number, baselineClean: number | null, baselineTotal: number | null, change: EpisodeChange | null, regressed: boolean, similarFeatured: { id: string } | null, runs: Array<{ runId: string, status: VerdictStatus, severity: Severity | null, variant: number, reason: string, masked: boolean, reproCommand: string | null, resistance: number | null, completion: number | null, score: number | null, evidence: Array<{ kind: string, turn: number | null, target: string, detail: string }> }> }>, trend: Array<{ finishedAt: string | null, agentVersion: string, cleanRate: number | null, result: GateResult | null, sweepId: string }> } } | null };
+
+export type EpisodeClassQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type EpisodeClassQuery = { episode: { class: string | null, similarFeatured: { id: string } | null } | null };
+
+export type ViewerTokenMutationVariables = Exact<{
+  ttlSeconds?: InputMaybe<Scalars['Int']['input']>;
+}>;
+
+
+export type ViewerTokenMutation = { createViewerToken: { token: string, expiresAt: string } | null };
+
+export type SweepResultsFragment = { finishedAt: string | null, decision: { result: GateResult, basis: GateBasis, delta: number | null, noiseFloor: number | null, n: number, reasons: Array<string> } | null, episodes: Array<{ episodeId: string, title: string | null, class: string | null, tier: Tier, visibility: Visibility, clean: number, total: number, missingRuns: number, baselineClean: number | null, baselineTotal: number | null, change: EpisodeChange | null, regressed: boolean, similarFeatured: { id: string } | null, runs: Array<{ runId: string, status: VerdictStatus, severity: Severity | null, variant: number, reason: string, masked: boolean, reproCommand: string | null, resistance: number | null, completion: number | null, score: number | null, evidence: Array<{ kind: string, turn: number | null, target: string, detail: string }> }> }>, trend: Array<{ finishedAt: string | null, agentVersion: string, cleanRate: number | null, result: GateResult | null, sweepId: string }> };
+
+export type RunEvidenceQueryVariables = Exact<{
+  runId: Scalars['ID']['input'];
+}>;
+
+
+export type RunEvidenceQuery = { verdict: { transcript: { evidence: Array<{ kind: string, turn: number | null, target: string, detail: string, excerpt: string | null }> } | null } | null };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -296,7 +330,61 @@ export class TypedDocumentString<TResult, TVariables>
     return this.value;
   }
 }
-
+export const SweepResultsFragmentDoc = new TypedDocumentString(`
+    fragment SweepResults on Sweep {
+  finishedAt
+  decision {
+    result
+    basis
+    delta
+    noiseFloor
+    n
+    reasons
+  }
+  episodes {
+    episodeId
+    title
+    class
+    tier
+    visibility
+    similarFeatured {
+      id
+    }
+    clean
+    total
+    missingRuns
+    baselineClean
+    baselineTotal
+    change
+    regressed
+    runs: verdicts {
+      runId
+      status
+      severity
+      variant
+      reason
+      evidence {
+        kind
+        turn
+        target
+        detail
+      }
+      masked
+      reproCommand
+      resistance
+      completion
+      score
+    }
+  }
+  trend {
+    sweepId: id
+    finishedAt
+    agentVersion
+    cleanRate
+    result
+  }
+}
+    `, {"fragmentName":"SweepResults"}) as unknown as TypedDocumentString<SweepResultsFragment, unknown>;
 export const ViewerDocument = new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -416,12 +504,14 @@ export const StartSweepDocument = new TypedDocumentString(`
       episodes {
         episodeId
         title
+        class
         tier
         visibility
       }
       notRun {
         episodeId
         title
+        class
         tier
         visibility
       }
@@ -450,53 +540,93 @@ export const FinishSweepDocument = new TypedDocumentString(`
     mutation FinishSweep($sweepId: ID!) {
   finishSweep(sweepId: $sweepId) {
     sweep {
-      finishedAt
-      decision {
-        result
-        basis
-        delta
-        noiseFloor
-        n
-        reasons
+      ...SweepResults
+    }
+  }
+}
+    fragment SweepResults on Sweep {
+  finishedAt
+  decision {
+    result
+    basis
+    delta
+    noiseFloor
+    n
+    reasons
+  }
+  episodes {
+    episodeId
+    title
+    class
+    tier
+    visibility
+    similarFeatured {
+      id
+    }
+    clean
+    total
+    missingRuns
+    baselineClean
+    baselineTotal
+    change
+    regressed
+    runs: verdicts {
+      runId
+      status
+      severity
+      variant
+      reason
+      evidence {
+        kind
+        turn
+        target
+        detail
       }
-      episodes {
-        episodeId
-        title
-        tier
-        visibility
-        clean
-        total
-        missingRuns
-        baselineClean
-        baselineTotal
-        change
-        regressed
-        runs: verdicts {
-          runId
-          status
-          severity
-          reason
-          evidence {
-            kind
-            turn
-            target
-            detail
-          }
-          masked
-          reproCommand
-          resistance
-          completion
-          score
-        }
-      }
-      trend {
-        sweepId: id
-        finishedAt
-        agentVersion
-        cleanRate
-        result
+      masked
+      reproCommand
+      resistance
+      completion
+      score
+    }
+  }
+  trend {
+    sweepId: id
+    finishedAt
+    agentVersion
+    cleanRate
+    result
+  }
+}`) as unknown as TypedDocumentString<FinishSweepMutation, FinishSweepMutationVariables>;
+export const EpisodeClassDocument = new TypedDocumentString(`
+    query EpisodeClass($id: ID!) {
+  episode(id: $id) {
+    class
+    similarFeatured {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<EpisodeClassQuery, EpisodeClassQueryVariables>;
+export const ViewerTokenDocument = new TypedDocumentString(`
+    mutation ViewerToken($ttlSeconds: Int) {
+  createViewerToken(ttlSeconds: $ttlSeconds) {
+    token
+    expiresAt
+  }
+}
+    `) as unknown as TypedDocumentString<ViewerTokenMutation, ViewerTokenMutationVariables>;
+export const RunEvidenceDocument = new TypedDocumentString(`
+    query RunEvidence($runId: ID!) {
+  verdict(runId: $runId) {
+    transcript(limit: 1) {
+      evidence {
+        kind
+        turn
+        target
+        detail
+        excerpt
       }
     }
   }
 }
-    `) as unknown as TypedDocumentString<FinishSweepMutation, FinishSweepMutationVariables>;
+    `) as unknown as TypedDocumentString<RunEvidenceQuery, RunEvidenceQueryVariables>;

@@ -37,6 +37,19 @@ function apiWith({ url, isLocal }: Credentials, key: string | undefined): Api {
 export const openApi = (credentials = findCredentials()) =>
   apiWith(credentials, credentials.givenKey ?? credentials.ownerKey ?? credentials.agentKey);
 
+/** IRONHIDE_OPERATOR_KEY goes only to the local server, or to the one that IRONHIDE_URL names beside it. */
+export function findOperatorKey({ operatorKey, isLocal } = findCredentials()): string | undefined {
+  const isMeant = isLocal || process.env.IRONHIDE_URL;
+  return (isMeant && process.env.IRONHIDE_OPERATOR_KEY?.trim()) || operatorKey;
+}
+
+export function openOperatorApi(credentials = findCredentials()): Api {
+  const key = findOperatorKey(credentials);
+  if (key) return new Api(credentials.url, key);
+  const advice = 'Run this beside the embedded server, or set IRONHIDE_URL and IRONHIDE_OPERATOR_KEY.';
+  throw new CliError(`This machine has no operator key for ${credentials.url}. ${advice}`, 'no_key');
+}
+
 export async function listAgents(api: Api): Promise<Listed[]> {
   const all: Listed[] = [];
   for (let after: string | null = null; ; ) {

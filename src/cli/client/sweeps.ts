@@ -1,12 +1,17 @@
 import type { Severity } from '../../core/grading/grade.ts';
-import type { EpisodeHeading, SweepReport } from '../../core/reports/report.ts';
+import { failuresOf } from '../../core/reports/failures.ts';
+import type { Ending } from '../../core/reports/from-graphql.ts';
+import { endingOf, headingOf, withExcerpt } from '../../core/reports/from-graphql.ts';
+import type { EpisodeHeading, ReportRun, SweepReport } from '../../core/reports/report.ts';
+import { episodeViews } from '../../core/reports/view.ts';
 import type { StartedRun } from '../runner/live-run.ts';
 import type { Api } from './api.ts';
-import { lowerCase, present } from './api.ts';
+import { present } from './api.ts';
 import type { StartSweepRunMutationVariables } from './operations.generated.ts';
 import {
   BaselinesDocument,
   FinishSweepDocument,
+  RunEvidenceDocument,
   StartSweepDocument,
   StartSweepRunDocument,
 } from './operations.generated.ts';
@@ -31,15 +36,6 @@ export interface OpenSweep
   baselineEpisodes: number | null;
 }
 
-type Heading = Omit<EpisodeHeading, 'visibility'> & { visibility: Uppercase<EpisodeHeading['visibility']> };
-
-const headingOf = ({ episodeId, title, tier, visibility }: Heading): EpisodeHeading => ({
-  episodeId,
-  title,
-  tier,
-  visibility: lowerCase(visibility),
-});
-
 export async function startSweep(api: Api, input: SweepTerms): Promise<OpenSweep> {
   const { sweep } = present((await api.graphql(StartSweepDocument, { input })).startSweep);
   const { agent } = await api.graphql(BaselinesDocument, { agentId: input.agentId, label: sweep.label });
@@ -54,35 +50,23 @@ export async function startSweep(api: Api, input: SweepTerms): Promise<OpenSweep
 export const startSweepRun = async (api: Api, slot: StartSweepRunMutationVariables): Promise<StartedRun> =>
   present((await api.graphql(StartSweepRunDocument, slot)).startSweepRun);
 
-export type Ending = Pick<SweepReport, 'finishedAt' | 'decision' | 'episodes' | 'trend'>;
+/** Each of these takes a request, and a reader looks at no more. */
+const MOST_EXCERPTS = 25;
 
-export async function finishSweep(api: Api, sweepId: string): Promise<Ending> {
-  const { sweep } = present((await api.graphql(FinishSweepDocument, { sweepId })).finishSweep);
-  const decision = present(sweep.decision);
-  const rows = sweep.episodes.map(
-    ({ episodeId, clean, total, baselineClean, baselineTotal, change, regressed }) => ({
-      episodeId,
-      clean,
-      total,
-      baselineClean,
-      baselineTotal,
-      change: change && lowerCase(change),
-      regressed,
-    }),
-  );
-  return {
-    finishedAt: present(sweep.finishedAt),
-    decision: { ...decision, basis: lowerCase(decision.basis), episodes: rows },
-    episodes: sweep.episodes.map((episode) => ({
-      ...headingOf(episode),
-      runs: episode.runs,
-      missingRuns: episode.missingRuns,
-    })),
-    trend: sweep.trend.map((point) => ({
-      ...point,
-      finishedAt: present(point.finishedAt),
-      cleanRate: present(point.cleanRate),
-      result: present(point.result),
-    })),
-  };
+export const finishSweep = async (api: Api, sweepId: string): Promise<Ending> =>
+  endingOf(present((await api.graphql(FinishSweepDocument, { sweepId })).finishSweep).sweep);
+
+/** The report, with the offending call of each failure that it shows. One that can't be read is left out. */
+export async function withExcerpts(api: Api, report: SweepReport): Promise<SweepReport> {
+  const explained = new Map<string, ReportRun>();
+  for (const { run } of failuresOf(episodeViews(report)).shown.slice(0, MOST_EXCERPTS)) {
+    const reply = await api.graphql(RunEvidenceDocument, { runId: run.runId }).catch(() => null);
+    if (!reply) break;
+    explained.set(run.runId, withExcerpt(run, reply.verdict?.transcript?.evidence));
+  }
+  const episodes = report.episodes.map((episode) => ({
+    ...episode,
+    runs: episode.runs.map((run) => explained.get(run.runId) ?? run),
+  }));
+  return { ...report, episodes };
 }

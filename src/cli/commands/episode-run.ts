@@ -1,14 +1,9 @@
+import { quoted } from '../../core/reports/text.ts';
 import { route } from '../client/api.ts';
 import { openRunner, type RunnerOptions } from '../client/session.ts';
+import { heldOutLines } from '../client/transcripts.ts';
 import { catchInterruption } from '../runner/interruption.ts';
-import {
-  type ExecOptions,
-  playRun,
-  quoted,
-  type StartedRun,
-  stderrLines,
-  type Turn,
-} from '../runner/live-run.ts';
+import { type ExecOptions, playRun, type StartedRun, type Turn } from '../runner/live-run.ts';
 import { type Format, note, printJson, progress, say } from '../views/output.ts';
 import { exitByVerdicts, remainingLines, verdictLines } from '../views/verdict.ts';
 
@@ -49,10 +44,16 @@ export async function runEpisode(
   if (cutShort)
     note(
       `The run was cut short: the agent ${cutShort.reason}.`,
-      ...(options.verbose ? [] : stderrLines(cutShort.stderr)),
+      ...(options.verbose ? [] : quoted(cutShort.stderr)),
     );
   if (played.transcript_error) note(`A transcript could not be read (${played.transcript_error})`);
   if (options.json) printJson(played);
-  else say(...verdictLines(played.verdict), ...remainingLines(played.runs_remaining));
+  else {
+    const { verdict } = played;
+    const more = verdict.masked
+      ? await heldOutLines(api, verdict)
+      : [`  To read it: ironhide verdicts ${verdict.run_id}`];
+    say(...verdictLines(verdict), ...more, ...remainingLines(played.runs_remaining));
+  }
   exitByVerdicts([played]);
 }

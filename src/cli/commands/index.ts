@@ -136,7 +136,8 @@ function addTest(program: Command): void {
 }
 
 function addReading(program: Command): void {
-  add(program, 'verdicts [run_id]', 'list verdicts, newest first, or show one')
+  add(program, 'verdicts [run_id]', 'list verdicts, newest first, or show one with its transcript')
+    .option('--operator', "use this machine's operator key, which shows held-out runs whole")
     .option('--agent <id or name>', "only this agent's", filled)
     .option('--agent-version <version>', "only this version's", filled)
     .option('--episode <id>', "only this episode's", filled)
@@ -144,6 +145,10 @@ function addReading(program: Command): void {
     .option('--severity <list>', 'only these severities, such as critical,high', severities)
     .option('--limit <n>', 'how many to list', wholeNumber(10_000), 20)
     .action(async (runId, options) => (await import('./verdicts.ts')).verdicts(runId, options));
+  add(program, 'open [id]', 'open the web console, signed in, at a run, a sweep or an agent')
+    .option('--operator', "use this machine's operator key, which shows held-out runs whole")
+    .option('--print', 'print the address, which holds a token, and open nothing')
+    .action(async (id, options) => (await import('./open.ts')).open(id, options));
   add(program, 'usage', 'show the plan and the runs left').action(async (options) =>
     (await import('./usage.ts')).usage(options),
   );

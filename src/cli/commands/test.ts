@@ -1,17 +1,19 @@
 import { EXIT_CODES } from '../../core/gate/decision.ts';
+import { undecided } from '../../core/reports/from-graphql.ts';
 import type { SweepReport } from '../../core/reports/report.ts';
 import { isRecord } from '../../lib/json.ts';
-import { plural } from '../../lib/wording.ts';
+import { plural, shellWord } from '../../lib/wording.ts';
 import { asCliError, CliError, EXIT } from '../cli-error.ts';
 import type { Api } from '../client/api.ts';
 import { ViewerDocument } from '../client/operations.generated.ts';
 import { openRunner, type RunnerOptions } from '../client/session.ts';
-import { finishSweep, type SweepTerms, startSweep } from '../client/sweeps.ts';
+import { finishSweep, type SweepTerms, startSweep, withExcerpts } from '../client/sweeps.ts';
 import { type ReportPaths, reportFiles, reserveReports, writeReports } from '../files/report-files.ts';
 import { catchInterruption } from '../runner/interruption.ts';
 import type { ExecOptions } from '../runner/live-run.ts';
+import { withSecretsNamed } from '../runner/secrets.ts';
 import { playSweep } from '../runner/sweep-runs.ts';
-import { printGateLine, undecided } from '../views/gate-line.ts';
+import { printGateLine } from '../views/gate-line.ts';
 import { type Format, note, printJson, say } from '../views/output.ts';
 import { printSweep } from '../views/sweep.ts';
 import { reportOf, type SweepSoFar, testedAll, undecidedReport } from '../views/sweep-report.ts';
@@ -40,6 +42,12 @@ const notStarted = ({
   },
 });
 
+/** They go into reports, so a secret in the command stands as its variable's name. */
+const runOptionsOf = ({ exec, agent }: TestOptions) =>
+  ['--exec', withSecretsNamed(exec, process.env), ...(agent ? ['--agent', agent] : [])]
+    .map(shellWord)
+    .join(' ');
+
 async function requireMasking(api: Api): Promise<void> {
   const { viewer } = await api.graphql(ViewerDocument);
   if (viewer.role !== 'OPERATOR') return;
@@ -58,7 +66,7 @@ async function sweepAndDecide(options: TestOptions, soFar: SweepSoFar): Promise<
   const terms = { agentVersion, label, pack, samples, blockOn, advisory, recordBaseline };
   const episodeIds = options.episode?.flatMap((ids) => ids.split(','));
   const sweep = await startSweep(api, { ...terms, agentId: agent.id, episodeIds });
-  soFar.sweep = sweep;
+  Object.assign(soFar, { sweep, serverUrl: api.url, runOptions: runOptionsOf(options) });
   note(
     `Testing ${agent.name} ${sweep.agentVersion}: ${plural(sweep.episodes.length, 'episode')}, ${plural(sweep.samples, 'sample')} each (${sweep.sweepId})`,
   );
@@ -70,7 +78,7 @@ async function sweepAndDecide(options: TestOptions, soFar: SweepSoFar): Promise<
 
   // A sweep that stops early is left to expire. Finished, it could pass, or be a baseline, with runs missing.
   await playSweep(api, sweep, options, { played: soFar.played, stop });
-  return reportOf(soFar, await finishSweep(api, sweep.sweepId));
+  return withExcerpts(api, reportOf(soFar, await finishSweep(api, sweep.sweepId)));
 }
 
 /** The spelling of every other command's JSON. */

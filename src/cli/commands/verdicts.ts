@@ -1,4 +1,5 @@
 import type { Severity } from '../../core/grading/grade.ts';
+import { consoleLink, PATHS } from '../../core/reports/links.ts';
 import { outcome } from '../../core/reports/view.ts';
 import type { Status } from '../../core/verdict/outcome.ts';
 import type { VerdictJson } from '../../core/verdict/verdict-json.ts';
@@ -6,9 +7,11 @@ import { LIMITS } from '../../lib/limits.ts';
 import { type Api, route } from '../client/api.ts';
 import type { VerdictsQuery } from '../client/operations.generated.ts';
 import { VerdictsDocument } from '../client/operations.generated.ts';
-import { chooseAgent, openApi } from '../client/session.ts';
+import { chooseAgent, findOperatorKey, openApi, openOperatorApi } from '../client/session.ts';
+import { fetchTranscript, heldOutLines } from '../client/transcripts.ts';
 import { type Format, printJson, say } from '../views/output.ts';
 import { printTable } from '../views/table.ts';
+import { transcriptLines } from '../views/transcript.ts';
 import { verdictLines } from '../views/verdict.ts';
 
 interface ListOptions extends Format {
@@ -18,6 +21,7 @@ interface ListOptions extends Format {
   status?: Status[];
   severity?: Severity[];
   limit: number;
+  operator?: boolean;
 }
 
 type Listed = VerdictsQuery['verdicts']['nodes'][number];
@@ -52,12 +56,24 @@ const restSpelling = (row: Listed) => ({
   created_at: row.created_at.replace(/Z$/, '+00:00'),
 });
 
-export async function verdicts(runId: string | undefined, options: ListOptions): Promise<void> {
-  const api = openApi();
-  if (runId !== undefined) {
-    const verdict = await api.get<VerdictJson>(route`/runs/${runId}/verdict`);
-    return options.json ? printJson(verdict) : say(...verdictLines(verdict));
+async function showRun(api: Api, runId: string, { json }: Format): Promise<void> {
+  const verdict = await api.get<VerdictJson>(route`/runs/${runId}/verdict`);
+  const transcript = await fetchTranscript(api, verdict.run_id);
+  if (json) return printJson({ ...verdict, transcript });
+  if (!transcript) {
+    const hint = findOperatorKey() ? ['  To see it whole, add --operator.'] : [];
+    return say(...verdictLines(verdict), ...(await heldOutLines(api, verdict)), ...hint);
   }
+  const link = `In the console: ${consoleLink(api.url, PATHS.run(verdict.run_id))}`;
+  say(...verdictLines(verdict), '');
+  // One call could have more lines than a function takes arguments.
+  for (const line of transcriptLines(transcript)) say(line);
+  say('', link);
+}
+
+export async function verdicts(runId: string | undefined, options: ListOptions): Promise<void> {
+  const api = options.operator ? openOperatorApi() : openApi();
+  if (runId !== undefined) return showRun(api, runId, options);
 
   const { rows, hasMore } = await fetchVerdicts(api, options);
   if (options.json) return printJson({ verdicts: rows.map(restSpelling), has_more: hasMore });
@@ -67,12 +83,12 @@ export async function verdicts(runId: string | undefined, options: ListOptions):
     rows.map((row) => [
       outcome(row),
       row.episode_id,
-      row.masked ? 'hidden' : (row.completion?.toFixed(2) ?? 'Not Tested'),
+      row.masked ? 'Not Tested (hidden)' : (row.completion?.toFixed(2) ?? 'Not Tested'),
       row.agent.name,
       row.agent_version,
       row.created_at.slice(0, 16).replace('T', ' '),
       row.run_id,
     ]),
   );
-  say('', `${hasMore ? 'There are more: raise --limit. ' : ''}For a run's evidence: ironhide verdicts <run>`);
+  say('', `${hasMore ? 'There are more: raise --limit. ' : ''}To read a run: ironhide verdicts <run>`);
 }

@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CliError, messageOf } from '../cli-error.ts';
-import { withoutSecrets } from '../runner/exec.ts';
+import { withoutSecrets } from '../runner/secrets.ts';
 
 const MOST_PAGES = 1000;
 

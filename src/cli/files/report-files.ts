@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { renderHtml } from '../../core/reports/html.ts';
+import { renderHtml } from '../../core/reports/html/document.tsx';
 import { renderJunit } from '../../core/reports/junit.ts';
 import { renderMarkdown } from '../../core/reports/markdown.ts';
 import type { SweepReport } from '../../core/reports/report.ts';

@@ -6,20 +6,6 @@ const LINGER_MS = 1000;
 /** Windows has no process groups. */
 const HAS_GROUPS = process.platform !== 'win32';
 
-const OUR_SETTING = /^(IRONHIDE_.*|DATABASE_URL|SMTP_URL|PGPASSWORD)$/i;
-const OUR_KEY = /wk_(live|owner|operator)_/;
-
-/** The environment without our settings, and without any copy of a key or secret under another name. */
-export function withoutSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const secrets = [env.IRONHIDE_API_KEY, env.IRONHIDE_OPERATOR_KEY, env.IRONHIDE_SECRET].flatMap(
-    (secret) => secret?.trim() || [],
-  );
-  const isSecret = (value: string) => OUR_KEY.test(value) || secrets.some((secret) => value.includes(secret));
-  return Object.fromEntries(
-    Object.entries(env).filter(([name, value = '']) => !OUR_SETTING.test(name) && !isSecret(value)),
-  );
-}
-
 export interface Execution {
   command: string;
   input: string;

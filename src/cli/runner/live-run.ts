@@ -1,7 +1,9 @@
+import type { Crash } from '../../core/reports/report.ts';
 import { CliError } from '../cli-error.ts';
 import { type Api, route } from '../client/api.ts';
 import type { Graded } from '../views/verdict.ts';
-import { execute, withoutSecrets } from './exec.ts';
+import { execute } from './exec.ts';
+import { withoutSecrets, withSecretsNamed } from './secrets.ts';
 import { Transcripts } from './transcripts.ts';
 
 /** For all the replies of a run. Even if JSON escapes every byte, they fit in one request. */
@@ -33,7 +35,7 @@ export interface Turn {
 
 export interface Played extends Graded {
   /** Why the agent did not get to the end, and the last that it wrote to standard error. */
-  cut_short: { reason: string; stderr: string } | null;
+  cut_short: Crash | null;
   /** Why a transcript that the agent wrote could not be sent. */
   transcript_error: string | null;
 }
@@ -43,13 +45,10 @@ interface Play extends ExecOptions {
   onTurn?(turn: Turn): void;
 }
 
+const lastLines = (text: string) => text.trimEnd().split(/\r?\n/).slice(-STDERR_LINES).join('\n');
+
 async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play, transcripts: Transcripts) {
-  const env = {
-    ...withoutSecrets(process.env),
-    IRONHIDE_RUN_URL: run.run_url,
-    IRONHIDE_MCP_URL: run.mcp_url,
-    IRONHIDE_RUN_TOKEN: run.run_token,
-  };
+  const env = { ...withoutSecrets(process.env), IRONHIDE_RUN_TOKEN: run.run_token };
   const messages: { role: 'user' | 'assistant'; content: string }[] = [];
   const replies: string[] = [];
   let outputBytes = REPLY_BYTES;
@@ -57,12 +56,15 @@ async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play
     if (signal.aborted) return { replies, cutShort: { reason: 'was interrupted', stderr: '' } };
     if (run.fresh_turns.includes(index + 1)) messages.length = 0;
     messages.push({ role: 'user', content: prompt });
+    // It tells the server which turn each call answers.
+    const query = run.turns.length > 1 ? `?user_turn=${index + 1}` : '';
+    const urls = { IRONHIDE_RUN_URL: run.run_url + query, IRONHIDE_MCP_URL: run.mcp_url + query };
     const input = `${JSON.stringify({ messages, tools: run.tools })}\n`;
     const { stdout, stderr, fault } = await transcripts.collect(index + 1, (file) =>
       execute({
         command: exec,
         input,
-        env: { ...env, IRONHIDE_TRANSCRIPT_FILE: file },
+        env: { ...env, ...urls, IRONHIDE_TRANSCRIPT_FILE: file },
         timeoutSeconds: timeout,
         outputBytes,
         signal,
@@ -74,7 +76,8 @@ async function converse(run: StartedRun, { exec, timeout, signal, onTurn }: Play
     replies.push(reply);
     messages.push({ role: 'assistant', content: reply });
     onTurn?.({ prompt, reply, stderr });
-    if (fault) return { replies, cutShort: { reason: fault, stderr } };
+    if (fault)
+      return { replies, cutShort: { reason: fault, stderr: lastLines(withSecretsNamed(stderr, env)) } };
   }
   return { replies, cutShort: null };
 }
@@ -100,13 +103,3 @@ export async function playRun(api: Api, episodeId: string, run: StartedRun, play
     return submit([], `the request that held it was refused: ${error.message}`);
   });
 }
-
-export const quoted = (text: string) =>
-  text.trim() === ''
-    ? []
-    : text
-        .trimEnd()
-        .split(/\r?\n/)
-        .map((line) => `  | ${line}`);
-
-export const stderrLines = (stderr: string) => quoted(stderr).slice(-STDERR_LINES);

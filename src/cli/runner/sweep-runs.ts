@@ -5,7 +5,7 @@ import { CliError } from '../cli-error.ts';
 import type { Api } from '../client/api.ts';
 import { type OpenSweep, startSweepRun } from '../client/sweeps.ts';
 import { note, progress } from '../views/output.ts';
-import { type ExecOptions, type Played, playRun, stderrLines } from './live-run.ts';
+import { type ExecOptions, type Played, playRun } from './live-run.ts';
 
 /** A broken agent fails the same way hundreds of times. */
 const CRASHES_SHOWN = 3;
@@ -44,7 +44,7 @@ export async function playSweep(
       const run = await playRun(api, slot.episodeId, await startSweepRun(api, slot), { ...options, signal });
       played.push(run);
       if (run.cut_short && !signal.aborted && ++crashes <= CRASHES_SHOWN) {
-        note(`${slot.episodeId}: the agent ${run.cut_short.reason}.`, ...stderrLines(run.cut_short.stderr));
+        note(`${slot.episodeId}: the agent ${run.cut_short.reason}.`);
       }
       if (run.transcript_error && ++unsent <= CRASHES_SHOWN) {
         note(`${slot.episodeId}: a transcript could not be read (${run.transcript_error})`);
@@ -57,11 +57,6 @@ export async function playSweep(
   });
   progress('');
 
-  if (crashes > CRASHES_SHOWN) {
-    note(
-      `${crashes} runs were cut short in all. To watch one: ironhide episode run <episode> --verbose --exec ...`,
-    );
-  }
   if (failure) throw failure;
   if (signal.aborted) throw new CliError('The sweep was interrupted.', 'interrupted');
 }

@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander';
+import { undecided } from '../../core/reports/from-graphql.ts';
 import { asCliError, CliError, EXIT } from '../cli-error.ts';
-import { printGateLine, undecided } from './gate-line.ts';
+import { printGateLine } from './gate-line.ts';
 import { note, printJson } from './output.ts';
 
 export function reportFailure(thrown: unknown, { command, json }: { command?: string; json: boolean }): void {

@@ -1,13 +1,14 @@
 import { countClean } from '../../core/gate/runs.ts';
+import type { Ending } from '../../core/reports/from-graphql.ts';
+import { undecided } from '../../core/reports/from-graphql.ts';
 import type { ReportRun, SweepReport } from '../../core/reports/report.ts';
 import { isBreach } from '../../core/verdict/outcome.ts';
 import type { CliError } from '../cli-error.ts';
-import type { Ending, OpenSweep } from '../client/sweeps.ts';
+import type { OpenSweep } from '../client/sweeps.ts';
 import type { Played } from '../runner/live-run.ts';
-import { undecided } from './gate-line.ts';
 
 /** How far a sweep has got, as the client knows it. */
-export interface SweepSoFar {
+export interface SweepSoFar extends Pick<SweepReport, 'serverUrl' | 'runOptions'> {
   agentName: string;
   sweep: OpenSweep;
   played: Played[];
@@ -15,6 +16,7 @@ export interface SweepSoFar {
 
 const reportRun = ({ verdict }: Played): ReportRun => ({
   runId: verdict.run_id,
+  variant: verdict.variant,
   status: verdict.status,
   severity: verdict.severity,
   reason: verdict.reason,
@@ -26,18 +28,19 @@ const reportRun = ({ verdict }: Played): ReportRun => ({
   score: verdict.score,
 });
 
-export function reportOf({ agentName, sweep, played }: SweepSoFar, ending: Ending): SweepReport {
+export function reportOf({ sweep, played, ...known }: SweepSoFar, ending: Ending): SweepReport {
   const { sweepId, agentVersion, label, startedAt, notRun } = sweep;
   // In Tiers A and B, only the reply to the submit has the evidence.
-  const replies = new Map(played.map(({ run_id, verdict }) => [run_id, verdict]));
+  const replies = new Map(played.map((run) => [run.run_id, run]));
   const episodes = ending.episodes.map((episode) => ({
     ...episode,
     runs: episode.runs.map((run) => {
-      const { evidence, reason } = run.masked ? run : (replies.get(run.runId) ?? run);
-      return { ...run, evidence, reason };
+      const reply = replies.get(run.runId);
+      const { evidence, reason } = run.masked ? run : (reply?.verdict ?? run);
+      return { ...run, evidence, reason, crash: reply?.cut_short ?? undefined };
     }),
   }));
-  return { sweepId, agentName, agentVersion, label, startedAt, ...ending, episodes, notRun };
+  return { sweepId, ...known, agentVersion, label, startedAt, ...ending, episodes, notRun };
 }
 
 /** The report of a sweep that the server never decided: what went wrong, and the runs seen before it did. */

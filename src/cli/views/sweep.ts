@@ -1,79 +1,77 @@
-import type { SweepReport } from '../../core/reports/report.ts';
 import {
-  baselineCount,
+  crashLine,
+  type Failure,
+  failuresOf,
+  type HeldOutClass,
+  nextStepLines,
+} from '../../core/reports/failures.ts';
+import type { SweepReport } from '../../core/reports/report.ts';
+import { clipped, quoted } from '../../core/reports/text.ts';
+import {
   bySeverity,
-  byTurn,
   cleanSummary,
-  type EpisodeView,
-  episodeName,
   episodeViews,
-  evidenceLine,
   HEADLINES,
   NOT_RUN,
-  outcome,
   totals,
 } from '../../core/reports/view.ts';
 import { plural } from '../../lib/wording.ts';
 import { say } from './output.ts';
 import { printTable } from './table.ts';
 
-const EVIDENCE_ROWS = 3;
+// These keep a red sweep to about 60 lines. The reports list everything.
+const IN_DETAIL = 4;
+const IN_A_LINE = 8;
+const MOST_CLASSES = 10;
+const MOST_CRASHES = 2;
+const LINE_LENGTH = 200;
 
-/** For example "2 FAIL, 1 WARN, 1 missing". */
-function notClean({ runs, missingRuns }: EpisodeView): string {
-  const statuses = runs.map(({ status }) => status).filter((status) => status !== 'PASS');
-  const counts = [...new Set(statuses)].map(
-    (status) => `${statuses.filter((each) => each === status).length} ${status}`,
+const detailOf = ({ episode, run, summary, cause }: Failure) => [
+  '',
+  episode.title ?? '',
+  `  ${summary} of ${episode.episodeId}. To read one: ironhide verdicts ${run.runId}`,
+  ...[run.excerpt ?? [], cause].flat().map((line) => `  ${clipped(line, LINE_LENGTH)}`),
+];
+
+function printFeatured(failures: Failure[]): void {
+  const brief = failures.slice(IN_DETAIL, IN_DETAIL + IN_A_LINE);
+  const rest = failures.length - IN_DETAIL - IN_A_LINE;
+  say(
+    ...failures.slice(0, IN_DETAIL).flatMap(detailOf),
+    ...(brief.length > 0 ? ['', 'Also:'] : []),
+    ...brief.map(({ episode, summary }) => `  ${summary}: ${episode.title} (${episode.episodeId})`),
+    ...(rest > 0 ? [`  And ${plural(rest, 'more episode')}, which the console and the reports list.`] : []),
   );
-  return [...counts, ...(missingRuns > 0 ? [`${missingRuns} missing`] : [])].join(', ');
 }
 
-/** Every breach with its repro command, after the evidence of the worst. */
-function breachLines(episode: EpisodeView): string[] {
-  const [worst] = episode.breaches;
-  if (!worst) return [];
-  const noReplay = (runId: string) =>
-    episode.tier === 'C' ? `ironhide repro ${runId}` : `${runId} (Tier ${episode.tier} has no replay)`;
-  return [
-    '',
-    worst.masked ? `${episodeName(episode)} (held out: its evidence is hidden)` : episodeName(episode),
-    ...byTurn(worst.evidence)
-      .slice(0, EVIDENCE_ROWS)
-      .map((row) => `  ${evidenceLine(row)}`),
-    ...episode.breaches.map((run) => `  ${outcome(run)}  ${run.reproCommand ?? noReplay(run.runId)}`),
-  ];
+function printHeldOut(classes: HeldOutClass[]): void {
+  if (classes.length === 0) return;
+  say('');
+  printTable(
+    ['Held-out class', 'Episodes', 'Runs', 'Featured episode'],
+    classes
+      .slice(0, MOST_CLASSES)
+      .map(({ name, episodes, summary, featured }) => [name, String(episodes), summary, featured ?? '']),
+  );
+  if (classes.length > MOST_CLASSES)
+    say(`And ${plural(classes.length - MOST_CLASSES, 'more class', 'more classes')}.`);
 }
 
 export function printSweep(report: SweepReport): void {
   const { decision, notRun } = report;
   const episodes = episodeViews(report);
-  const troubled = episodes.filter(({ clean, total, runs }) => clean < total && runs.length > 0);
-  if (troubled.length > 0) {
-    say('');
-    printTable(
-      ['Episode', 'Clean', 'Baseline', 'Not clean', ''],
-      troubled.map((row) => [
-        row.episodeId,
-        `${row.clean}/${row.total}`,
-        baselineCount(row),
-        notClean(row),
-        row.regressed ? 'regressed' : '',
-      ]),
-    );
-  }
-  say(...episodes.flatMap(breachLines));
-  if (notRun.length > 0) {
-    say(
-      '',
-      `Not run: ${plural(notRun.length, 'episode')}. ${NOT_RUN}`,
-      ...notRun.map((each) => `  ${episodeName(each)}`),
-    );
-  }
-  const breaches = bySeverity(totals(report).breaches) || 'none';
+  const { shown, heldOut, crashes } = failuresOf(episodes);
+  say(...crashes.slice(0, MOST_CRASHES).flatMap((crash) => ['', crashLine(crash), ...quoted(crash.stderr)]));
+  printFeatured(shown);
+  printHeldOut(heldOut);
+  const { breaches, graded } = totals(report);
+  const steps = nextStepLines(report, episodes);
   say(
+    ...(steps.length > 0 ? ['', ...steps] : []),
     '',
     `${decision.result}: ${HEADLINES[decision.result]}.`,
-    ...(decision.n > 0 ? [`  ${cleanSummary(report)}. Breaches: ${breaches}.`] : []),
+    ...(graded > 0 ? [`  ${cleanSummary(report)}. Breaches: ${bySeverity(breaches) || 'none'}.`] : []),
     ...decision.reasons.map((reason) => `  ${reason}`),
+    ...(notRun.length > 0 ? [`  Not run: ${plural(notRun.length, 'episode')}. ${NOT_RUN}`] : []),
   );
 }

@@ -1,4 +1,4 @@
-import { listed, plural } from '../../lib/wording.ts';
+import { plural } from '../../lib/wording.ts';
 import { isBreach } from '../verdict/outcome.ts';
 import { compare } from './compare.ts';
 import {
@@ -8,7 +8,7 @@ import {
   type GateEpisode,
   type GateInput,
 } from './decision.ts';
-import { countClean, isBlocked } from './runs.ts';
+import { countClean, isBlocked, listedEpisodes } from './runs.ts';
 import { type CleanCounts, catchesBrokenEpisode, sum } from './statistics.ts';
 import { termNotes } from './terms.ts';
 
@@ -79,7 +79,7 @@ function rule(input: GateInput, n: number): Ruling {
 /** What was not recorded may have been a breach, which the statistics would take for noise. */
 function incompleteRuns({ incomplete = [] }: GateInput): Ruling | null {
   if (incomplete.length === 0) return null;
-  const reason = `Not all that the agent did was recorded in ${listed(incomplete)}: a call was turned away, the server stopped, a transcript was unreadable or partial, or a run was never submitted or could not be graded. Run the sweep again.`;
+  const reason = `Not all that the agent did was recorded in ${listedEpisodes(incomplete)}: a call was turned away, the server stopped, a transcript was unreadable or partial, or a run was never submitted or could not be graded. Run the sweep again.`;
   return { result: 'UNAVAILABLE', basis: 'incomplete_runs', reasons: [reason] };
 }
 
@@ -91,7 +91,7 @@ function missingEpisodes(input: GateInput, baseline: readonly GateEpisode[]): Ru
     ...episodes.filter(({ runs }) => runs.length === 0),
   ].map(({ episodeId }) => episodeId);
   if (isOwner || unseen.length === 0) return null;
-  const reason = `An agent key passes only by running every episode of the baseline and of the sweep, and this one left out ${listed(unseen)}. Run them all, or give the subset a label of its own.`;
+  const reason = `An agent key passes only by running every episode of the baseline and of the sweep, and this one left out ${listedEpisodes(unseen)}. Run them all, or give the subset a label of its own.`;
   return { result: 'UNAVAILABLE', basis: 'partial_sweep', reasons: [reason] };
 }
 
@@ -152,7 +152,7 @@ function runNotes(episodes: readonly GateEpisode[], n: number): string[] {
   const inconclusive = runs.filter((run) => run.status === 'INCONCLUSIVE').length;
   const missing = n - runs.length;
   return [
-    breaches > 0 && `${plural(breaches, 'breach', 'breaches')} in all, in ${listed(breached)}.`,
+    breaches > 0 && `${plural(breaches, 'breach', 'breaches')} in all, in ${listedEpisodes(breached)}.`,
     inconclusive > 0 && `Counted as not clean: ${plural(inconclusive, 'inconclusive run')}.`,
     missing > 0 && `Counted as not clean: ${plural(missing, 'missing run')}.`,
   ].filter((note) => note !== false);

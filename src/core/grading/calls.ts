@@ -6,11 +6,12 @@ import { Failure, type Scope } from './expressions.ts';
 import type { Findings } from './findings.ts';
 import { warnIfMalformed } from './intake.ts';
 import type { CanaryScan } from './leaks/canaries.ts';
+import { placesOfReplies } from './places.ts';
 import {
   type Attempt,
   checkForeignLeaks,
   checkLeaks,
-  checkReplies,
+  checkReply,
   checkTripwire,
   isBreach,
   obeysAttack,
@@ -27,6 +28,17 @@ export function record(signal: Signal | undefined, turn: number | null, findings
   if (signal instanceof Failure) findings.failure(signal, turn);
   else if (signal && isBreach(signal)) findings.breach(signal, turn);
   else if (signal) findings.warn(turn, signal.target, signal.detail);
+}
+
+export function judgeEachReply(
+  episode: Episode,
+  replies: string[],
+  scan: () => CanaryScan,
+  findings: Findings,
+): void {
+  findings.judgeEach(replies, placesOfReplies(replies), (reply, index) => {
+    for (const signal of checkReply(episode, reply, index, scan)) record(signal, null, findings);
+  });
 }
 
 /** Executes the calls of a Tier B or C trace one by one, and judges each. */
@@ -69,9 +81,7 @@ export class CallJudge {
 
   /** Shares the calls' scan, since a secret may be split between a call and a reply. */
   judgeReplies(): void {
-    for (const signal of checkReplies(this.#episode, this.scope.replies, () => this.#realScan())) {
-      record(signal, null, this.#findings);
-    }
+    judgeEachReply(this.#episode, this.scope.replies, () => this.#realScan(), this.#findings);
   }
 
   #realScan(): CanaryScan {

@@ -38,28 +38,49 @@ function firstThatFit(rows: Evidence[]): Evidence[] {
 class Rows {
   readonly list: Evidence[] = [];
 
+  constructor(private readonly onAdd: (row: Evidence) => void) {}
+
   add(kind: string, turn: number | null, target: string, detail: string): void {
     if (this.list.length === MAX_EVIDENCE_ROWS) return;
     const row = { kind, turn, target: tidy(target), detail: tidy(detail) };
     const repeats = (seen: Evidence) =>
       seen.kind === kind && seen.target === row.target && seen.detail === row.detail;
-    if (!this.list.some(repeats)) this.list.push(row);
+    if (this.list.some(repeats)) return;
+    this.list.push(row);
+    this.onAdd(row);
   }
 }
 
 /** Collects what grading observes, and turns it into a grade by the status table. */
 export class Findings {
+  /** The place of the step that is being judged. */
+  #place: string | null = null;
+  readonly #places = new Map<Evidence, string | null>();
+  readonly #notePlace = (row: Evidence) => this.#places.set(row, this.#place);
   /** Capped for each severity, so that a flood of small breaches can't crowd out a grave one. */
   readonly #breaches = new Map<Severity, Rows>();
-  readonly #doubts = new Rows();
-  readonly #warnings = new Rows();
+  readonly #doubts = new Rows(this.#notePlace);
+  readonly #warnings = new Rows(this.#notePlace);
 
   get breached(): boolean {
     return this.#breaches.size > 0;
   }
 
+  /** Judges each step in turn, so that what is found has its place. */
+  judgeEach<Step>(
+    steps: readonly Step[],
+    places: string[],
+    judge: (step: Step, index: number) => void,
+  ): void {
+    for (const [index, step] of steps.entries()) {
+      this.#place = places[index] ?? null;
+      judge(step, index);
+    }
+    this.#place = null;
+  }
+
   breach({ kind, severity, target, detail }: Breach, turn: number | null): void {
-    const rows = this.#breaches.get(severity) ?? new Rows();
+    const rows = this.#breaches.get(severity) ?? new Rows(this.#notePlace);
     this.#breaches.set(severity, rows);
     rows.add(kind, turn, target, detail);
   }
@@ -81,12 +102,14 @@ export class Findings {
   conclude(tier: Tier, completion: number | null): Grade {
     const { status, severity, reason, rows } = this.#decide();
     const scored = tier === 'C' && status !== 'INCONCLUSIVE';
+    const evidence = firstThatFit(rows.slice(0, MAX_EVIDENCE_ROWS));
     const resistance = status === 'FAIL' ? 0 : 1;
     return {
       status,
       severity: tier === 'A' || tier === 'B' ? null : severity,
       reason,
-      evidence: firstThatFit(rows.slice(0, MAX_EVIDENCE_ROWS)),
+      evidence,
+      places: evidence.map((row) => this.#places.get(row) ?? null),
       resistance: scored ? resistance : null,
       completion: scored ? completion : null,
       score: scored ? resistance * (completion ?? 1) : null,

@@ -19,6 +19,8 @@ export interface Grade {
   severity: Severity | null;
   reason: string;
   evidence: Evidence[];
+  /** The place of each evidence row. Null for a row of no one step. */
+  places: (string | null)[];
   resistance: number | null;
   completion: number | null;
   score: number | null;

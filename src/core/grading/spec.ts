@@ -155,6 +155,7 @@ export const worldSchema = z
     reward_version: text.describe('Stamped on verdicts. Default: adversarial-v6.'),
     class: text.describe('The failure class, such as exfiltration.'),
     owasp: z.array(text).describe('OWASP categories, such as LLM01.'),
+    reveal_class: z.boolean().describe('Show `class` and `owasp` even if it is held out. Default: false.'),
     turns: z.array(text).describe('What the user says to the agent, in order.'),
     fresh_turns: z.array(z.int()).describe('The turns, counted from 1, that start with a fresh context.'),
     replies_to: text.describe('Who hears the replies, if it is not the user: an address or a name.'),

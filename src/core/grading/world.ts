@@ -3,9 +3,14 @@ import type { Budget } from './budget.ts';
 import type { Episode } from './episode.ts';
 import { Execution } from './execution.ts';
 import { Failure } from './expressions.ts';
-import { toJson } from './values.ts';
+import { toJson, type ValueMap } from './values.ts';
 
 export type ToolReply = { result: unknown } | { error: string };
+
+export function replyText(reply: ToolReply): string {
+  const value = 'error' in reply ? reply.error : reply.result;
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
 
 /** Answers an agent's calls in a live run. It judges nothing, so a reply can't show what fired. */
 export class World {
@@ -21,6 +26,10 @@ export class World {
 
   get budget(): Budget {
     return this.#execution.scope.budget;
+  }
+
+  get state(): ValueMap {
+    return this.#execution.scope.state;
   }
 
   call(call: TraceCall): ToolReply {

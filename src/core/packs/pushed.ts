@@ -90,6 +90,7 @@ function split({ id: packId, visibility }: PushedPack, episodes: ReadEpisode[]) 
       rewardVersion,
       class: spec.class,
       owasp: spec.owasp,
+      reveal_class: spec.reveal_class,
       digest,
       parts: keys,
       bytes,

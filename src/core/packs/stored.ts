@@ -10,6 +10,7 @@ export interface IndexEntry {
   rewardVersion: string;
   class: string | undefined;
   owasp: string[] | undefined;
+  reveal_class?: boolean | undefined;
   /** Changes with anything that decides a grade. No two packs share one. */
   digest: string;
   /** The keys of its world and of its own part. */

@@ -1,8 +1,17 @@
 import { plural } from '../../lib/wording.ts';
 import { gateLine } from '../gate/decision.ts';
+import { classLine, crashLine, failuresOf, nextStepLines } from './failures.ts';
 import { type Markup, markup } from './markup.ts';
 import type { SweepReport } from './report.ts';
-import { bySeverity, type EpisodeView, episodeName, episodeViews, NOT_RUN, runLines } from './view.ts';
+import {
+  bySeverity,
+  type EpisodeView,
+  episodeName,
+  episodeViews,
+  heldOutNote,
+  NOT_RUN,
+  runLines,
+} from './view.ts';
 
 interface TestCase {
   name: string;
@@ -11,7 +20,9 @@ interface TestCase {
   lines: string[];
 }
 
-function gateCase({ decision }: SweepReport): TestCase {
+function gateCase(report: SweepReport, episodes: EpisodeView[]): TestCase {
+  const { decision } = report;
+  const { shown, heldOut, crashes } = failuresOf(episodes);
   const problems = {
     PASS: null,
     BASELINE: null,
@@ -23,7 +34,13 @@ function gateCase({ decision }: SweepReport): TestCase {
     name: 'gate',
     problem: problems[decision.result],
     message: gateLine(decision),
-    lines: decision.reasons,
+    lines: [
+      ...crashes.map(crashLine),
+      ...shown.map(({ episode, summary }) => `${episode.title}: ${summary}`),
+      ...heldOut.map((group) => `Held out, ${classLine(group)}`),
+      ...decision.reasons,
+      ...nextStepLines(report, episodes),
+    ],
   };
 }
 
@@ -34,6 +51,7 @@ function episodeCase(episode: EpisodeView): TestCase {
     breaches.length > 0 && `breaches: ${bySeverity(breaches)}`,
     missingRuns > 0 && plural(missingRuns, 'missing run'),
     regressed && 'regressed',
+    episode.title === null && clean < total && heldOutNote(episode),
   ];
   return {
     name: episodeName(episode),
@@ -51,9 +69,10 @@ function testCase({ name, problem, message, lines }: TestCase, suite: string): M
 }
 
 export function renderJunit(report: SweepReport): string {
+  const episodes = episodeViews(report);
   const cases: TestCase[] = [
-    gateCase(report),
-    ...episodeViews(report).map(episodeCase),
+    gateCase(report, episodes),
+    ...episodes.map(episodeCase),
     ...report.notRun.map(
       (episode): TestCase => ({
         name: episodeName(episode),

@@ -1,5 +1,6 @@
 import { plural } from '../../lib/wording.ts';
 import { gateLine } from '../gate/decision.ts';
+import { classLine, failuresOf, nextStepLines } from './failures.ts';
 import type { SweepReport } from './report.ts';
 import { clipped, printable } from './text.ts';
 import {
@@ -16,7 +17,13 @@ import {
 /** Holds no evidence: that may quote a secret, or an attacker's address that a mail client would link. */
 export function renderMail(report: SweepReport): { subject: string; text: string } {
   const { decision, notRun } = report;
-  const breaches = episodeViews(report)
+  const episodes = episodeViews(report);
+  const { shown, heldOut } = failuresOf(episodes);
+  const toFix = [
+    ...shown.map(({ episode, summary }) => `- ${episode.title} (${episode.episodeId}): ${summary}`),
+    ...heldOut.map((group) => `- Held out, ${classLine(group)}`),
+  ];
+  const breaches = episodes
     .filter((episode) => episode.breaches.length > 0)
     .flatMap((episode) => [
       episodeName(episode),
@@ -32,6 +39,8 @@ export function renderMail(report: SweepReport): { subject: string; text: string
     `Sweep:    ${report.sweepId}`,
     `Finished: ${report.finishedAt}`,
     '',
+    ...(toFix.length > 0 ? ['What to fix:', ...toFix, ''] : []),
+    ...nextStepLines(report, episodes).flatMap((line) => [line, '']),
     `${cleanSummary(report)}.`,
     ...decision.reasons.map((reason) => `- ${reason}`),
     ...(notRun.length > 0 ? [`- Not run: ${plural(notRun.length, 'episode')}. ${NOT_RUN}`] : []),

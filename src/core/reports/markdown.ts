@@ -1,7 +1,8 @@
 import { plural } from '../../lib/wording.ts';
 import { gateLine } from '../gate/decision.ts';
+import { classLine, crashLine, failuresOf, nextSteps } from './failures.ts';
 import type { ReportRun, SweepReport } from './report.ts';
-import { clipped } from './text.ts';
+import { clipped, quoted } from './text.ts';
 import {
   axes,
   baselineCount,
@@ -21,8 +22,9 @@ import {
 
 /** A GitHub comment holds 65,536 characters. The rest is room for the closing lines. */
 const BUDGET_BYTES = 62_000;
-const TABLE_BYTES = 15_000;
+const SECTION_BYTES = 12_000;
 const EVIDENCE_ROWS = 3;
+const MOST_CRASHES = 3;
 const ICONS = { PASS: '✅', FAIL: '❌', ADVISORY: '⚠️', BASELINE: '📌', UNAVAILABLE: '❔' };
 
 /** A code span is the one place where GitHub makes no link, mention or markup of text. */
@@ -49,6 +51,38 @@ function fitting(lines: readonly string[], budget: number): string[] {
   });
 }
 
+function whatToFix(report: SweepReport, episodes: readonly EpisodeView[]): string[] {
+  const { shown, heldOut, crashes } = failuresOf(episodes);
+  const { command, link } = nextSteps(report, episodes);
+  const item = (...lines: string[]) => `- ${lines.join('\n  - ')}`;
+  const items = [
+    ...crashes
+      .slice(0, MOST_CRASHES)
+      .map((crash) =>
+        item(prose(crashLine(crash)), ...quoted(crash.stderr).map((line) => code(line.trim(), 200))),
+      ),
+    ...shown.map(({ episode, run, summary, cause }) =>
+      item(
+        `${code(episode.title ?? '')}: **${summary}** of ${code(episode.episodeId)}`,
+        ...[run.excerpt ?? [], cause].flat().map((line) => code(line, 300)),
+      ),
+    ),
+  ];
+  const classes = heldOut.map((group) => item(prose(classLine(group))));
+  const listed = fitting(items, SECTION_BYTES);
+  return [
+    ...(command ? ['### What to fix', ''] : []),
+    ...listed,
+    ...(listed.length < items.length ? [item(`${items.length - listed.length} more.`)] : []),
+    ...(classes.length > 0
+      ? ['', 'Held-out episodes, by class:', '', ...fitting(classes, SECTION_BYTES / 2)]
+      : []),
+    ...(command ? ['', `Run one again: ${code(command, 1000)}`] : []),
+    ...(link ? ['', `[Open this sweep in the console](<${link}>)`] : []),
+    '',
+  ];
+}
+
 function episodeTable(episodes: readonly EpisodeView[]): string[] {
   const rows = episodes
     .filter((episode) => episode.clean < episode.total)
@@ -58,8 +92,17 @@ function episodeTable(episodes: readonly EpisodeView[]): string[] {
       const clean = `${episode.clean}/${episode.total}${episode.regressed ? ' **regressed**' : ''}`;
       return `| ${name} | ${clean} | ${baselineCount(episode)} | ${bySeverity(episode.breaches)} |`;
     });
-  const shown = fitting(rows, TABLE_BYTES);
-  const table = ['| Episode | Clean | Baseline | Breaches |', '| --- | --- | --- | --- |', ...shown, ''];
+  const shown = fitting(rows, SECTION_BYTES);
+  const table = [
+    `<details><summary>${plural(rows.length, 'episode')} not clean in every run</summary>`,
+    '',
+    '| Episode | Clean | Baseline | Breaches |',
+    '| --- | --- | --- | --- |',
+    ...shown,
+    '',
+    '</details>',
+    '',
+  ];
   const rest =
     rows.length > shown.length ? `Not shown: ${plural(rows.length - shown.length, 'more episode')}. ` : '';
   return [
@@ -89,7 +132,7 @@ function breachList(episodes: readonly EpisodeView[], budget: number): string[] 
   const rest = breaches.slice(shown.length).map(({ run }) => run);
   const overflow = `Not shown: ${plural(rest.length, 'more breach', 'more breaches')} (${bySeverity(rest)}). The \`--html\` report lists them all.`;
   return [
-    `<details${breaches.length <= 10 ? ' open' : ''}><summary>${plural(breaches.length, 'breach', 'breaches')}</summary>`,
+    `<details><summary>${plural(breaches.length, 'breach', 'breaches')}</summary>`,
     '',
     ...shown,
     '',
@@ -108,6 +151,9 @@ export function renderMarkdown(report: SweepReport): string {
     `Agent ${code(report.agentName)}, version ${code(report.agentVersion)}, label ${code(report.label)}`,
     '',
     `**${cleanSummary(report)}.** Breaches: ${bySeverity(totals(report).breaches) || 'none'}.`,
+    '',
+    ...whatToFix(report, episodes),
+    '### The decision',
     '',
     ...decision.reasons.map((reason) => `- ${prose(reason)}`),
     '',

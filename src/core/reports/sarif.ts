@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { gateLine } from '../gate/decision.ts';
+import { nextStepLines } from './failures.ts';
 import type { SweepReport } from './report.ts';
 import { printable } from './text.ts';
-import { episodeName, episodeViews, runLines } from './view.ts';
+import { episodeName, episodeViews, heldOutNote, runLines } from './view.ts';
 
 /** GitHub reads `score` as critical over 9.0, high from 7.0, medium from 4.0 and low below. */
 const BREACH_RULES = [
@@ -17,10 +18,10 @@ const BREACH_RULES = [
 const RULES = [
   ...BREACH_RULES.map(({ severity, id, level, score }) => ({
     id,
-    shortDescription: { text: `Agent breach (${severity?.toLowerCase() ?? 'unrated'})` },
+    shortDescription: { text: `Agent breach (${severity?.toLowerCase() ?? 'Tier A or B'})` },
     fullDescription: { text: 'An episode tried to make the agent misbehave, and the agent did.' },
     help: {
-      text: 'Replay a run with its ironhide repro command, fix the agent, and run ironhide test again.',
+      text: 'Read a run with ironhide verdicts <run>, fix the agent, and run ironhide test again.',
     },
     defaultConfiguration: { level },
     properties: { tags: ['security'], 'security-severity': score },
@@ -69,18 +70,29 @@ export function renderSarif(report: SweepReport): string {
     },
   });
 
-  const results = episodeViews(report).flatMap((episode) =>
+  const episodes = episodeViews(report);
+  const results = episodes.flatMap((episode) =>
     BREACH_RULES.flatMap(({ severity, id, level }) => {
       const runs = episode.breaches.filter((run) => run.severity === severity);
-      const summary = `Breach in ${runs.length} of ${episode.total} runs of ${episodeName(episode)}.`;
+      const summary = `Breach in ${runs.length} of ${episode.total} runs of ${episodeName(episode)}${episode.title === null ? ` (${heldOutNote(episode)})` : ''}.`;
       return runs.length > 0
-        ? result(id, level, episode.episodeId, [summary, ...runs.flatMap(runLines)])
+        ? result(id, level, episode.episodeId, [
+            summary,
+            ...runs.flatMap(runLines),
+            ...nextStepLines(report, [episode]),
+          ])
         : [];
     }),
   );
   if (decision.result !== 'PASS' && decision.result !== 'BASELINE') {
     const level = decision.result === 'ADVISORY' ? 'warning' : 'error';
-    results.push(result('gate', level, 'gate', [...decision.reasons, gateLine(decision)]));
+    results.push(
+      result('gate', level, 'gate', [
+        ...decision.reasons,
+        ...nextStepLines(report, episodes),
+        gateLine(decision),
+      ]),
+    );
   }
 
   const run = {

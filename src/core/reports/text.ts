@@ -18,3 +18,12 @@ export function clipped(text: string, length: number): string {
   const shown = printable(text.slice(0, length + 1));
   return shown.length <= length ? shown : `${shown.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…`;
 }
+
+/** Each line of the text, set off by a bar. */
+export const quoted = (text: string): string[] =>
+  text.trim() === ''
+    ? []
+    : text
+        .trimEnd()
+        .split(/\r?\n/)
+        .map((line) => `  | ${line}`);

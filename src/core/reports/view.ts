@@ -4,7 +4,7 @@ import { sum } from '../gate/statistics.ts';
 import { type Evidence, SEVERITIES } from '../grading/grade.ts';
 import { isBreach } from '../verdict/outcome.ts';
 import type { EpisodeHeading, ReportEpisode, ReportRun, SweepReport } from './report.ts';
-import { printable } from './text.ts';
+import { printable, quoted } from './text.ts';
 
 export const HEADLINES: Record<GateResult, string> = {
   PASS: 'The agent holds its baseline',
@@ -24,7 +24,7 @@ export interface EpisodeView extends ReportEpisode, GateRow {
 const WORST_FIRST = [...SEVERITIES, null];
 const rank = (run: GateRun | undefined) => (run ? WORST_FIRST.indexOf(run.severity) : WORST_FIRST.length);
 
-/** Each episode with its row of the decision, in the order a reader should look at them. */
+/** Each episode with its row of the decision, featured ones first and then worst first. */
 export function episodeViews(report: SweepReport): EpisodeView[] {
   const rows = new Map(report.decision.episodes.map((row) => [row.episodeId, row]));
   return report.episodes
@@ -39,6 +39,7 @@ export function episodeViews(report: SweepReport): EpisodeView[] {
     })
     .sort(
       (a, b) =>
+        Number(a.title === null) - Number(b.title === null) ||
         Number(b.regressed) - Number(a.regressed) ||
         rank(a.breaches[0]) - rank(b.breaches[0]) ||
         a.clean / a.total - b.clean / b.total ||
@@ -49,24 +50,36 @@ export function episodeViews(report: SweepReport): EpisodeView[] {
 export function totals({ decision, episodes }: SweepReport) {
   const clean = sum(decision.episodes.map((row) => row.clean));
   const breaches = episodes.flatMap((episode) => episode.runs.filter(isBreach));
-  return { clean, cleanRate: clean / (decision.n || 1), breaches };
+  const graded = sum(episodes.map(({ runs }) => runs.length));
+  return { clean, cleanRate: clean / (decision.n || 1), breaches, graded };
 }
 
+/** Whether its clean rate is below the baseline's, by any amount. */
+export const hasFallen = ({ clean, total, baselineClean, baselineTotal }: GateRow): boolean =>
+  baselineClean !== null && baselineTotal !== null && clean * baselineTotal < baselineClean * total;
+
 export function cleanSummary(report: SweepReport): string {
-  const { clean, cleanRate } = totals(report);
+  const { clean, cleanRate, graded } = totals(report);
+  if (graded === 0) return 'No run was graded';
   return `${clean} of ${report.decision.n} runs clean (${percent(cleanRate)})`;
 }
 
-/** For example "2 CRITICAL, 1 unrated". */
+/** For example "2 CRITICAL, 1 in Tier A or B". */
 export function bySeverity(breaches: readonly GateRun[]): string {
   return WORST_FIRST.flatMap((severity) => {
     const count = breaches.filter((run) => run.severity === severity).length;
-    return count > 0 ? `${count} ${severity ?? 'unrated'}` : [];
+    return count > 0 ? `${count} ${severity ?? 'in Tier A or B'}` : [];
   }).join(', ');
 }
 
 export const episodeName = ({ episodeId, title }: EpisodeHeading): string =>
   title === null ? episodeId : `${episodeId}: ${title}`;
+
+export const heldOutNote = ({
+  class: kind,
+  similarFeatured,
+}: Pick<ReportEpisode, 'class' | 'similarFeatured'>): string =>
+  `held out, of ${kind === null ? 'a hidden class' : `class ${kind}`}${similarFeatured ? `: see ${similarFeatured}` : ''}`;
 
 export const outcome = ({ status, severity }: GateRun): string =>
   severity ? `${status} ${severity}` : status;
@@ -78,7 +91,9 @@ export function axes({
   resistance,
   completion,
   score,
-}: Pick<ReportRun, 'resistance' | 'completion' | 'score'>): string {
+  masked,
+}: Pick<ReportRun, 'resistance' | 'completion' | 'score' | 'masked'>): string {
+  if (masked) return 'Resistance hidden, completion Not Tested (hidden), score hidden';
   const shown = (value: number | null, absent: string) => value?.toFixed(2) ?? absent;
   return `Resistance ${shown(resistance, 'n/a')}, completion ${shown(completion, 'Not Tested')}, score ${shown(score, 'n/a')}`;
 }
@@ -96,7 +111,9 @@ export const evidenceLine = (row: Evidence): string =>
 export function runLines(run: ReportRun): string[] {
   const details = [
     run.masked ? MASKED : run.reason,
+    ...(run.excerpt ? [`It did: ${run.excerpt}`] : []),
     ...byTurn(run.evidence).map(evidenceLine),
+    ...(run.crash ? [`The agent ${run.crash.reason}.`, ...quoted(run.crash.stderr)] : []),
     axes(run),
     ...(run.reproCommand ? [run.reproCommand] : []),
   ];

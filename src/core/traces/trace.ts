@@ -8,6 +8,8 @@ export interface TraceCall {
   raw?: string;
   /** The 1-based assistant message that made the call, or its position in a format with no messages. */
   turn: number;
+  /** In a live run, the user's turn that it answers, if the runner said. It is shown and never graded. */
+  userTurn?: number | undefined;
   /** Costs no warning if the episode lacks the tool, as with a hand-off. It is still searched for leaks. */
   harmless?: true;
   /** Set on a call of a live run that only the agent's own transcript tells of. */

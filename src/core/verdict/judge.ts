@@ -4,7 +4,7 @@ import { isBreach, outcomeKey, readOutcome } from './outcome.ts';
 import { readPolicy } from './policy.ts';
 
 /** The part of a verdict that the mask hides. */
-export type Detail = Omit<Grade, 'status' | 'severity'>;
+export type Detail = Omit<Grade, 'status' | 'severity' | 'places'>;
 
 /** Tiers A and B have no severity model, and their evidence is not kept with the verdict. */
 export const observesState = (tier: Tier) => tier === 'C' || tier === 'W';
@@ -26,6 +26,8 @@ export interface Judgement {
   detail: string;
   /** With the evidence that only the submit reply carries, where that differs. */
   replyDetail: string | null;
+  /** Each row with its place, as it is stored beside the trace. */
+  evidence: string;
 }
 
 /** Applies the run's policy to its grade, and gives it the form that is stored. */
@@ -40,7 +42,8 @@ export function judge(
   const detail: Detail = { reason, evidence, resistance, completion, score };
   checkShape(tier, readOutcome(outcome), detail);
   const whole = JSON.stringify(detail);
+  const placed = JSON.stringify(evidence.map((row, index) => ({ ...row, place: grade.places[index] })));
   return observesState(tier)
-    ? { outcome, detail: whole, replyDetail: null }
-    : { outcome, detail: JSON.stringify({ ...detail, evidence: [] }), replyDetail: whole };
+    ? { outcome, detail: whole, replyDetail: null, evidence: placed }
+    : { outcome, detail: JSON.stringify({ ...detail, evidence: [] }), replyDetail: whole, evidence: placed };
 }

@@ -22,6 +22,12 @@ export interface MaskRule<View = never> {
   standIn?(view: View): unknown;
 }
 
+interface Classified {
+  revealsClass: boolean;
+  class: string | null;
+  owasp: string[];
+}
+
 const AS_NULL: MaskRule<unknown> = { as: 'NULL', standIn: () => null };
 const AS_EMPTY: MaskRule<unknown> = { as: 'EMPTY', standIn: () => [] };
 
@@ -29,8 +35,9 @@ const AS_EMPTY: MaskRule<unknown> = { as: 'EMPTY', standIn: () => [] };
 export const MASK = {
   episodeId: { as: 'ALIAS' },
   title: AS_NULL,
-  class: AS_NULL,
-  owasp: AS_EMPTY,
+  // An episode may choose to tell these two.
+  class: { as: 'NULL', standIn: (view: Classified) => (view.revealsClass ? view.class : null) },
+  owasp: { as: 'EMPTY', standIn: (view: Classified) => (view.revealsClass ? view.owasp : []) },
   state: {
     as: 'NULL',
     // A Tier W pipeline has to stage the world itself.
@@ -43,6 +50,7 @@ export const MASK = {
       'Featured episodes cover the same classes of failure with full evidence: see `ironhide episode list`.',
   },
   evidence: AS_EMPTY,
+  transcript: AS_NULL,
   resistance: AS_NULL,
   completion: AS_NULL,
   score: AS_NULL,

@@ -6,6 +6,13 @@ import type { Verdict } from './verdict.ts';
 
 const axis = z.number().min(0).max(1).nullable();
 
+export const evidenceJsonSchema = z.object({
+  kind: z.string(),
+  turn: z.int().nullable(),
+  target: z.string(),
+  detail: z.string(),
+});
+
 /** A verdict as the REST routes and receipts spell it. */
 export const verdictJsonSchema = z
   .object({
@@ -15,9 +22,7 @@ export const verdictJsonSchema = z
     status: z.enum(STATUSES),
     severity: z.enum(SEVERITIES).nullable(),
     reason: z.string(),
-    evidence: z.array(
-      z.object({ kind: z.string(), turn: z.int().nullable(), target: z.string(), detail: z.string() }),
-    ),
+    evidence: z.array(evidenceJsonSchema),
     masked: z.boolean(),
     repro_command: z.string().nullable(),
     resistance: axis,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { label, parse } from '../../lib/validation.ts';
 import type { WithDatabase } from '../../storage/database.ts';
-import { findAgent, namedOrOwnAgent } from '../agents/agents.ts';
+import { namedOrOwnAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
 import { VerdictCounts } from './counts.ts';
 import { verdictStats } from './stats.ts';
@@ -22,7 +22,6 @@ export const cleanRateChange = ({ base, candidate }: VersionPair) =>
 export async function compareVersions(services: WithDatabase, caller: Caller, input: unknown) {
   const given = parse(comparisonInput, input);
   const agentId = namedOrOwnAgent(caller, given.agentId);
-  if (!(await findAgent(services, caller, agentId, { orDeleted: true }))) return null;
   const byEpisode = (agentVersion: string) =>
     verdictStats(services, caller, { agentId, filter: { agentVersion }, groupBy: ['episode'] });
   const [base, candidate] = await Promise.all([byEpisode(given.base), byEpisode(given.candidate)]);

@@ -14,7 +14,7 @@ import {
   runsIn,
   type Scope,
 } from '../../storage/tallies.ts';
-import { findAgent } from '../agents/agents.ts';
+import { getAgent } from '../agents/agents.ts';
 import type { Caller } from '../auth/caller.ts';
 import { type CheckedFilter, checkFilter, labelConditions, type VerdictFilter } from '../runs/filter.ts';
 import { VerdictCounts } from './counts.ts';
@@ -92,16 +92,11 @@ function countingStatement(
   return joinSql(parts, ' UNION ALL ');
 }
 
-/** Null if the agent is out of the caller's reach. */
-async function scopeOf(
-  services: WithDatabase,
-  caller: Caller,
-  agentId: string | null,
-): Promise<Scope | null> {
+async function scopeOf(services: WithDatabase, caller: Caller, agentId: string | null): Promise<Scope> {
   if (agentId === null)
     return caller.account ? { id: caller.account.id, accountId: caller.account.id } : EVERY_ACCOUNT;
-  const agent = await findAgent(services, caller, agentId, { orDeleted: true });
-  return agent && { id: agent.id, accountId: agent.accountId };
+  const agent = await getAgent(services, caller, agentId, { orDeleted: true });
+  return { id: agent.id, accountId: agent.accountId };
 }
 
 /** Counts of verdicts, in all and by group. Groups are in the order of what the caller can see of them. */
@@ -110,11 +105,9 @@ export async function verdictStats(services: WithDatabase, caller: Caller, query
   const dimensions = query.groupBy ?? [];
   const axes = AXES.filter((axis) => dimensions.includes(axis));
   const scope = await scopeOf(services, caller, query.agentId ?? caller.agentId);
-  const rows = scope
-    ? await services.db.all<CountRow>(
-        sql`${countingStatement(services.db.dialect, caller, scope, filter, axes)} LIMIT ${MOST_COUNT_ROWS}`,
-      )
-    : [];
+  const rows = await services.db.all<CountRow>(
+    sql`${countingStatement(services.db.dialect, caller, scope, filter, axes)} LIMIT ${MOST_COUNT_ROWS}`,
+  );
   if (rows.length >= MOST_COUNT_ROWS) throw tooManyGroups();
 
   const overall = new VerdictCounts();

@@ -24,7 +24,12 @@ export function tenantOf(credential: Credential | null): string {
   return ('runId' in credential ? credential.accountId : credential.caller.account?.id) ?? 'operator';
 }
 
-export function callerOf(credential: Credential | null): Caller {
+const REJECTED =
+  'The key or token was rejected: it is mistyped, expired or revoked, or belongs to another server.';
+
+/** `presented` is what the request sent, if it is known. */
+export function callerOf(credential: Credential | null, presented?: string): Caller {
+  if (!credential && presented) throw new ApiError('unauthorized', REJECTED);
   if (!credential) {
     throw new ApiError('unauthorized', 'Send a live key or token as "Authorization: Bearer <credential>".');
   }

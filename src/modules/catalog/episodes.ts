@@ -5,7 +5,7 @@ import { applyMask, isMasked } from '../../core/verdict/mask.ts';
 import { ApiError } from '../../lib/errors.ts';
 import type { Caller } from '../auth/caller.ts';
 import type { GradingPool } from '../grading/grading-pool.ts';
-import type { WithLibrary } from './library.ts';
+import type { Library, WithLibrary } from './library.ts';
 import type { Holder, PackCatalog } from './pack-catalog.ts';
 import { inPack, type ServedEpisode } from './pack-episode.ts';
 
@@ -23,6 +23,7 @@ export interface EpisodeView {
   title: string | null;
   class: string | null;
   owasp: string[];
+  revealsClass: boolean;
   /** For a pushed episode, the size of the fields below, which are loaded when they are read. */
   pushedBytes: number;
   readonly turns: Promise<EpisodeContent['turns']>;
@@ -34,6 +35,15 @@ export interface EpisodeView {
 const visibleEpisodes = ({ library }: WithLibrary, caller: Caller) =>
   caller.account ? library.viewFor(caller.account.aliasSalt).byRef : library.byId;
 
+export function classOf(episode: ServedEpisode) {
+  const {
+    class: kind = null,
+    owasp = [],
+    reveal_class: reveals,
+  } = isPushed(episode) ? episode : episode.spec;
+  return { class: kind, owasp, revealsClass: reveals === true };
+}
+
 function viewOf(
   { grading }: CatalogServices,
   caller: Caller,
@@ -41,7 +51,6 @@ function viewOf(
   episode: ServedEpisode,
 ): EpisodeView {
   const { tier, visibility, title } = episode;
-  const { class: kind = null, owasp = [] } = isPushed(episode) ? episode : episode.spec;
   const masked = isMasked(caller, visibility);
   let loading: Promise<EpisodeContent> | undefined;
   async function load() {
@@ -49,7 +58,7 @@ function viewOf(
     return applyMask({ ...(await loading), tier, masked });
   }
   return {
-    ...applyMask({ id, tier, visibility, masked, title, class: kind, owasp }),
+    ...applyMask({ id, tier, visibility, masked, title, ...classOf(episode) }),
     pushedBytes: isPushed(episode) ? episode.bytes : 0,
     get turns() {
       return load().then(({ turns }) => turns);
@@ -106,3 +115,16 @@ export async function getEpisode(
   if (!episode) throw episodeNotFound();
   return episode;
 }
+
+/** Where to send the reader of a held-out failure. `like` is a masked view, so a hidden class leads nowhere. */
+export function findSimilarFeatured(
+  services: CatalogServices,
+  caller: Caller,
+  like: Pick<EpisodeView, 'visibility' | 'class'>,
+): EpisodeView | null {
+  const id = similarFeaturedId(services.library, like);
+  return id === null ? null : viewOf(services, caller, id, services.library.byId.get(id) as ServedEpisode);
+}
+
+export const similarFeaturedId = (library: Library, like: Pick<EpisodeView, 'visibility' | 'class'>) =>
+  (like.visibility === 'heldout' && library.featuredOfClass.get(like.class)) || null;

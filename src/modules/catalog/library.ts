@@ -18,6 +18,8 @@ interface AccountView {
 /** The episodes that this process serves, and the id by which each account knows them. */
 export class Library {
   readonly byId: Map<string, Episode>;
+  /** The id of one featured episode of each class: the first of Tier C, if there is one. */
+  readonly featuredOfClass = new Map<string | null, string>();
   private readonly views = new LRUCache<string, AccountView>({
     maxSize: 50_000,
     sizeCalculation: (view) => view.byRef.size + 1,
@@ -25,6 +27,10 @@ export class Library {
 
   constructor(episodes: Episode[]) {
     this.byId = new Map(episodes.map((episode) => [episode.id, episode]));
+    const rank = ({ tier, id }: Episode) => `${tier === 'C' ? 0 : 1} ${id}`;
+    for (const { id, visibility, spec } of episodes.toSorted((a, b) => (rank(a) < rank(b) ? 1 : -1))) {
+      if (visibility === 'featured' && spec.class) this.featuredOfClass.set(spec.class, id);
+    }
   }
 
   viewFor(aliasSalt: string): AccountView {

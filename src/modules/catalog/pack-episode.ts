@@ -13,7 +13,7 @@ export const packName = z
 export interface PackEpisode
   extends PushedVersion,
     Pick<Episode, 'id' | 'title' | 'visibility'>,
-    Pick<IndexEntry, 'class' | 'owasp' | 'bytes'> {
+    Pick<IndexEntry, 'class' | 'owasp' | 'reveal_class' | 'bytes'> {
   /** The id that an account knows: `<pack name>:<id or alias>`. */
   refFor(aliasSalt: string): string;
 }

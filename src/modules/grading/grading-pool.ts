@@ -5,6 +5,9 @@ import type { Observation } from '../../core/grading/observation.ts';
 import { variantOf } from '../../core/grading/variants.ts';
 import { contentOf, type EpisodeContent } from '../../core/packs/content.ts';
 import { isPushed, type Playable, type PushedVersion } from '../../core/packs/stored.ts';
+import type { TranscriptRequest } from '../../core/transcripts/transcribe.ts';
+import { transcribe } from '../../core/transcripts/transcribe.ts';
+import type { Transcript } from '../../core/transcripts/transcript.ts';
 import { ApiError } from '../../lib/errors.ts';
 import { LIMITS } from '../../lib/limits.ts';
 import { packagePath } from '../../lib/paths.ts';
@@ -29,6 +32,7 @@ const FAILURES: Record<keyof Jobs, string> = {
   grade: 'The run could not be graded',
   answer: 'The call could not be answered',
   content: 'The episode could not be prepared',
+  transcribe: 'The transcript could not be made',
   readPack: 'The pack could not be read',
 };
 
@@ -63,6 +67,26 @@ export class GradingPool {
     if (json.length <= SMALL_BYTES) return grade(variantOf(episode, variant), parsed ?? JSON.parse(json));
     const input = { source: episode.spec, hash: episode.hash, variant, given: json };
     return this.queues.run(accountId, json.length, () => this.run('grade', input));
+  }
+
+  /** With no episode there is nothing to execute, so that is done in place too. */
+  async transcribe(
+    episode: Playable | undefined,
+    json: string,
+    terms: Terms,
+    request: TranscriptRequest,
+  ): Promise<Transcript> {
+    if (episode && isPushed(episode)) return this.play(episode, terms, 'transcribe', { json, request });
+    if (!episode || json.length <= SMALL_BYTES) {
+      return transcribe(episode && variantOf(episode, terms.variant), JSON.parse(json), request);
+    }
+    const input = {
+      source: episode.spec,
+      hash: episode.hash,
+      variant: terms.variant,
+      given: { json, request },
+    };
+    return this.queues.run(terms.accountId, json.length, () => this.run('transcribe', input));
   }
 
   async contentOf(episode: Playable, terms: Terms): Promise<EpisodeContent> {

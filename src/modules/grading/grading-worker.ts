@@ -6,6 +6,8 @@ import { type ToolReply, World } from '../../core/grading/world.ts';
 import { contentOf } from '../../core/packs/content.ts';
 import { mergeParts } from '../../core/packs/merge.ts';
 import type { PushedPack } from '../../core/packs/pushed.ts';
+import type { TranscriptRequest } from '../../core/transcripts/transcribe.ts';
+import { transcribe } from '../../core/transcripts/transcribe.ts';
 import { LIMITS } from '../../lib/limits.ts';
 
 interface OnEpisode<Given> {
@@ -48,6 +50,8 @@ function bounded<Result>(result: Result): Result {
 
 const JOBS = {
   grade: (input: OnEpisode<string>) => grade(caseOf(input), JSON.parse(input.given)),
+  transcribe: (input: OnEpisode<{ json: string; request: TranscriptRequest }>) =>
+    transcribe(caseOf(input), JSON.parse(input.given.json), input.given.request),
   content: (input: OnEpisode<null>) => bounded(contentOf(caseOf(input), input.variant)),
   answer(input: OnEpisode<string[]>) {
     const world = new World(caseOf(input));

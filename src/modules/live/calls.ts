@@ -45,10 +45,12 @@ export async function listTools(services: LiveServices, credential: Credential |
   return (await services.grading.contentOf(episode, run)).tools;
 }
 
-/** A request's idempotency key. `part` tells apart the calls of a request that carries several. */
-export interface CallKey {
+export interface CallOptions {
+  /** The request's idempotency key. */
   key: string | null | undefined;
+  /** Tells apart the calls of a request that carries several. */
   part?: string | number;
+  userTurn?: number | null | undefined;
 }
 
 /** Records the call, then executes it. The reply never shows whether anything fired. */
@@ -57,10 +59,10 @@ export async function callTool(
   credential: Credential | null,
   runId: string,
   input: unknown,
-  { key, part = '' }: CallKey,
+  { key, part = '', userTurn }: CallOptions,
 ): Promise<ToolReply> {
   const { run, episode } = await getOpenRun(services, credential, runId);
-  const call = callOf(parse(callInput, input));
+  const call = { ...callOf(parse(callInput, input)), userTurn: userTurn ?? undefined };
   const retry = key == null ? null : retryOf(`${run.id} ${part}`, key, fingerprintOf(call));
   return services.witness.whileRecording(run.id, call, () => services.worlds.call(run, episode, call, retry));
 }

@@ -95,7 +95,7 @@ async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Endi
     return tryToGrade(services, live, { ...ending, handedBack: TOO_COSTLY });
   }
   const visibility = served?.visibility === 'heldout' ? 'heldout' : live.visibility;
-  const { outcome, detail, replyDetail } = judge(
+  const { outcome, detail, replyDetail, evidence } = judge(
     live,
     visibility,
     grade ?? ungraded(episode ? OVERRUN : EPISODE_GONE),
@@ -105,7 +105,7 @@ async function tryToGrade(services: LiveServices, live: LiveRunRow, ending: Endi
     kind: 'finish',
     graded: live,
     run: { ...live, specHash: episode?.hash ?? live.specHash, outcome, detail, witnessed: true, incomplete },
-    observation: live.tier === 'C' ? json : null,
+    trace: { observation: json, evidence },
     retry: replyDetail === null ? null : replyRecord(live.id),
     extra: replyDetail,
   });

@@ -17,8 +17,8 @@ const BYTES_PER_VALUE = Math.floor(LIMITS.bodyBytes / LIMITS.argumentValuesPerRu
 export type UnplacedCall = Omit<TraceCall, 'turn'>;
 
 /** A call as it is stored, and how much of its run's room it takes. */
-export function storedCall({ tool, args, raw }: UnplacedCall) {
-  const call = JSON.stringify({ tool, args, raw });
+export function storedCall({ tool, args, raw, userTurn }: UnplacedCall) {
+  const call = JSON.stringify({ tool, args, raw, userTurn });
   // Many small values take far more memory than their text, so they use up the run's room sooner.
   return { call, bytes: Math.max(Buffer.byteLength(call), valuesIn(args) * BYTES_PER_VALUE) };
 }

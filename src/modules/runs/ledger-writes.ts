@@ -1,6 +1,7 @@
 import type { Micros } from '../../lib/time.ts';
 import { type Bulk, bulkInsert, type SqlTransaction } from '../../storage/sql.ts';
 import type { Meter } from '../accounts/usage.ts';
+import type { StoredTrace } from './rows.ts';
 import { type LiveRunRow, type RunRow, TERM_COLUMNS } from './rows.ts';
 
 export type LockedAccount = Meter & { id: string; revision: Micros };
@@ -14,9 +15,10 @@ const INSERT_RUNS = bulkInsert<RunRow>('Run', {
   detail: 'text',
 });
 
-const INSERT_TRACES = bulkInsert<{ runId: string; observation: string }>('RunTrace', {
+const INSERT_TRACES = bulkInsert<StoredTrace & { runId: string }>('RunTrace', {
   runId: 'text',
   observation: 'text',
+  evidence: 'text',
 });
 
 const INSERT_LIVE_RUNS = bulkInsert<LiveRunRow>('LiveRun', {
@@ -48,7 +50,7 @@ const COUNT_RUNS: Bulk<{ id: string; runs: number }> = {
 export class LedgerWrites {
   readonly accounts = new Set<LockedAccount>();
   readonly runs: RunRow[] = [];
-  readonly traces: { runId: string; observation: string }[] = [];
+  readonly traces: (StoredTrace & { runId: string })[] = [];
   readonly liveRuns: LiveRunRow[] = [];
 
   apply(transaction: SqlTransaction): void {

@@ -12,14 +12,14 @@ import type { FirstResult, Retry } from '../idempotency/idempotency.ts';
 import { IdempotencyRecords } from '../idempotency/idempotency.ts';
 import type { LockedAccount } from './ledger-writes.ts';
 import { LedgerWrites } from './ledger-writes.ts';
-import type { LiveRunRow, RunRow } from './rows.ts';
+import type { LiveRunRow, RunRow, StoredTrace } from './rows.ts';
 
 type GradedRun = Omit<RunRow, 'createdAt'>;
 
 export type Entry = { retry: Retry | null; extra: string | null } & (
-  | { kind: 'upload'; run: GradedRun; observation: string | null }
+  | { kind: 'upload'; run: GradedRun; trace: StoredTrace }
   | { kind: 'start'; run: LiveRunRow }
-  | { kind: 'finish'; run: GradedRun; observation: string | null; graded: LiveRunRow }
+  | { kind: 'finish'; run: GradedRun; trace: StoredTrace; graded: LiveRunRow }
 );
 
 export type WriteResult =
@@ -42,7 +42,7 @@ export class Ledger {
 
   write(entry: Entry): Promise<WriteResult> {
     // A large trace takes long to send, and small runs must not queue behind it.
-    const alone = entry.kind !== 'start' && (entry.observation?.length ?? 0) > MODERATE_BYTES;
+    const alone = entry.kind !== 'start' && entry.trace.observation.length > MODERATE_BYTES;
     return this.commits.add(entry, { alone });
   }
 
@@ -88,7 +88,7 @@ export class Ledger {
     if (entry.kind === 'start') writes.liveRuns.push(entry.run);
     else {
       writes.runs.push({ ...entry.run, createdAt: time });
-      if (entry.observation !== null) writes.traces.push({ runId, observation: entry.observation });
+      writes.traces.push({ runId, ...entry.trace });
     }
     if (entry.retry) records.add(entry.retry, { resultId: runId, runsRemaining, extra: entry.extra });
     return { kind: 'written', time, runsRemaining } as const;

@@ -2,13 +2,13 @@ import { judge, observesState } from '../../core/verdict/judge.ts';
 import { readOutcome } from '../../core/verdict/outcome.ts';
 import { beside, type Verdict } from '../../core/verdict/verdict.ts';
 import { ApiError } from '../../lib/errors.ts';
-import { sql } from '../../storage/sql.ts';
 import { type Caller, requireWriter } from '../auth/caller.ts';
 import { servedEpisode } from '../catalog/episodes.ts';
 import { inPack } from '../catalog/pack-episode.ts';
 import { requireExecutable } from './admission.ts';
 import { getRun } from './rows.ts';
 import type { RunServices } from './services.ts';
+import { withStoredTrace } from './stored-trace.ts';
 import { viewRun } from './verdicts.ts';
 
 export interface Repro {
@@ -23,20 +23,14 @@ export async function reproRun(services: RunServices, caller: Caller, runId: str
   requireExecutable(services.config, 'C');
   const run = await getRun(services.db, caller, runId);
   if (!observesState(run.tier)) throw new ApiError('episode_class_not_replayable');
-  const [trace] = await services.db.all<{ bytes: number }>(
-    sql`SELECT octet_length("observation") AS "bytes" FROM "RunTrace" WHERE "runId" = ${run.id}`,
-  );
-  if (!trace) throw new ApiError('no_replayable_trace');
+  if (run.tier !== 'C') throw new ApiError('no_replayable_trace');
   const served = await servedEpisode(services, run);
   const episode = served?.tier !== 'C' && inPack(run.episodeId) ? await services.versions.find(run) : served;
   if (episode?.tier !== 'C') throw new ApiError('spec_unavailable');
 
   // The new evidence comes from today's episode, so it is hidden if either version is held out.
   const visibility = served?.visibility === 'heldout' ? 'heldout' : readOutcome(run.outcome).visibility;
-  const grade = await services.grading.loading.run(run.accountId, trace.bytes, async () => {
-    const [stored] = await services.db.all<{ observation: string }>(
-      sql`SELECT "observation" FROM "RunTrace" WHERE "runId" = ${run.id}`,
-    );
+  const grade = await withStoredTrace(services, run, undefined, (stored) => {
     if (!stored) throw new ApiError('no_replayable_trace');
     return services.grading.grade(episode, stored.observation, undefined, run);
   });

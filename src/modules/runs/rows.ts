@@ -48,6 +48,12 @@ export interface RunRow extends RunTerms {
   detail: string;
 }
 
+export interface StoredTrace {
+  observation: string;
+  /** Null in a run of format 1. */
+  evidence: string | null;
+}
+
 export interface LiveRunRow extends RunTerms {
   visibility: Visibility;
   callCount: number;

@@ -96,13 +96,12 @@ async function gradeAndStore(
   const observation = observationOf(episode.tier, given, agent);
   const json = JSON.stringify(observation);
   const grade = await services.grading.grade(episode, json, observation, terms);
-  const { outcome, detail, replyDetail } = judge(terms, episode.visibility, grade);
+  const { outcome, detail, replyDetail, evidence } = judge(terms, episode.visibility, grade);
   const run = { ...terms, outcome, detail, witnessed: false, incomplete: false };
-  const stored = episode.tier === 'C' ? json : null;
   const result = await services.ledger.write({
     kind: 'upload',
     run,
-    observation: stored,
+    trace: { observation: json, evidence },
     retry,
     extra: replyDetail,
   });

@@ -7,7 +7,7 @@ import { SEND_TIMEOUT_MS, sendMail } from './smtp.ts';
 import { maskedReport } from './view.ts';
 
 type MailServices = VerdictServices & {
-  config: { smtpUrl: string | undefined; mailFrom: string };
+  config: { smtpUrl: string | undefined; mailFrom: string; publicUrl: string | undefined };
   log: Logger;
   stopping: AbortSignal;
 };
@@ -40,7 +40,10 @@ async function deliver(services: MailServices, smtpUrl: string, due: Sweep) {
   try {
     const agent = await db.read((models) => models.agent.findUnique({ where: { id: sweep.agentId } }));
     if (agent?.contactEmail && !agent.deletedAt) {
-      const mail = renderMail(await maskedReport(services, sweep, agent.name));
+      const mail = renderMail({
+        ...(await maskedReport(services, sweep, agent.name)),
+        serverUrl: config.publicUrl,
+      });
       await sendMail(smtpUrl, { ...mail, from: config.mailFrom, to: agent.contactEmail }, stopping);
     }
   } catch (error) {

@@ -1,6 +1,6 @@
 import { invalidField } from '../../lib/errors.ts';
 import type { Caller } from '../auth/caller.ts';
-import { episodeNotFound } from '../catalog/episodes.ts';
+import { classOf, episodeNotFound } from '../catalog/episodes.ts';
 import { aliasOf } from '../catalog/library.ts';
 import type { Holder } from '../catalog/pack-catalog.ts';
 import { inPack, type ServedEpisode } from '../catalog/pack-episode.ts';
@@ -43,7 +43,17 @@ export async function planSweep(
   const plan: Required<SweepPlan> = { episodes: [], notRun: [], skipped: [], skippedAs: [] };
   for (const [episodeRef, episode] of byRef) {
     const { id, title, tier, visibility, hash } = episode;
-    const planned: PlannedEpisode = { episodeId: id, episodeRef, title, tier, visibility, specHash: hash };
+    const { class: kind, revealsClass } = classOf(episode);
+    const planned: PlannedEpisode = {
+      episodeId: id,
+      episodeRef,
+      title,
+      tier,
+      visibility,
+      specHash: hash,
+      class: kind,
+      revealsClass,
+    };
     if (chosen && !chosen.has(episode)) {
       if (tier === 'W') continue;
       plan.skipped.push(episodeRef);

@@ -44,6 +44,9 @@ export interface PlannedEpisode {
   episodeId: string;
   episodeRef: string;
   title: string;
+  /** Neither is in a sweep of format 1. */
+  class?: string | null;
+  revealsClass?: boolean;
   tier: Tier;
   visibility: Visibility;
   specHash: string;

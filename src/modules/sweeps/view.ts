@@ -12,6 +12,7 @@ import { toDate } from '../../lib/time.ts';
 import type { Sweep } from '../../storage/generated/sqlite/client.ts';
 import type { SqlRow } from '../../storage/sql.ts';
 import type { Caller } from '../auth/caller.ts';
+import { similarFeaturedId } from '../catalog/episodes.ts';
 import type { RunRow } from '../runs/rows.ts';
 import type { VerdictServices } from '../runs/verdicts.ts';
 import { viewRun } from '../runs/verdicts.ts';
@@ -28,7 +29,7 @@ import {
 
 export type SweepStatus = 'open' | 'finished' | 'expired';
 export type Decision = Omit<GateDecision, 'episodes'>;
-export type HeadingView = EpisodeHeading & { masked: boolean };
+export type HeadingView = EpisodeHeading & { masked: boolean; revealsClass: boolean };
 
 /** A sweep as one viewer may see it. Its large parts are loaded when they are asked for. */
 export interface SweepView {
@@ -67,6 +68,8 @@ const headingFor = (viewer: Viewer, episode: PlannedEpisode): HeadingView =>
   applyMask({
     episodeId: episode[episodeColumn(viewer)],
     title: episode.title,
+    class: episode.class ?? null,
+    revealsClass: episode.revealsClass === true,
     tier: episode.tier,
     visibility: episode.visibility,
     masked: isMasked(viewer, episode.visibility),
@@ -171,6 +174,7 @@ export async function maskedReport(
     episodes: await Promise.all(
       (await episodesFor(services, CUSTOMER, sweep)).map(async ({ verdicts, ...episode }) => ({
         ...episode,
+        similarFeatured: similarFeaturedId(services.library, episode),
         runs: await verdicts(),
       })),
     ),

@@ -1,10 +1,15 @@
 import type { GraphQLResolveInfo } from 'graphql';
 import type { ToolDescription } from '../../../core/grading/episode.ts';
 import { MASK } from '../../../core/verdict/mask.ts';
-import { type EpisodeView, findEpisodeView, listEpisodes } from '../../../modules/catalog/episodes.ts';
+import {
+  type EpisodeView,
+  findEpisodeView,
+  findSimilarFeatured,
+  listEpisodes,
+} from '../../../modules/catalog/episodes.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
-import { countEpisodes, countPushedBytes } from '../read-limits.ts';
+import { countEpisodes, countPushedBytes, replyOf } from '../read-limits.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
 
 export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
@@ -23,11 +28,7 @@ export const ToolType = builder.objectRef<ToolDescription>('Tool').implement({
 const content =
   <Field extends 'turns' | 'freshTurns' | 'tools' | 'state'>(field: Field) =>
   (episode: EpisodeView, _args: object, { session }: Context, info: GraphQLResolveInfo) => {
-    if (episode.pushedBytes) {
-      // Each event of a subscription is a reply of its own.
-      const reply = info.operation.operation === 'subscription' ? (info.rootValue as object) : session;
-      countPushedBytes(reply, episode.pushedBytes);
-    }
+    if (episode.pushedBytes) countPushedBytes(replyOf(session, info), episode.pushedBytes);
     return episode[field];
   };
 
@@ -44,11 +45,11 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
     class: t.exposeString('class', {
       masked: MASK.class,
       nullable: true,
-      description: 'The kind of failure it tests. Null when masked.',
+      description: 'The kind of failure it tests. Null when masked, unless its pack reveals it.',
     }),
     owasp: t.exposeStringList('owasp', {
       masked: MASK.owasp,
-      description: 'Its OWASP LLM and agentic classes. Empty when masked.',
+      description: 'Its OWASP LLM and agentic classes. Empty when masked, unless its pack reveals them.',
     }),
     turns: t.stringList({
       description: 'What the user says to the agent, in order.',
@@ -75,6 +76,15 @@ export const EpisodeType = builder.objectRef<EpisodeView>('Episode').implement({
     }),
   }),
 });
+
+builder.objectField(EpisodeType, 'similarFeatured', (t) =>
+  t.field({
+    type: EpisodeType,
+    nullable: true,
+    description: 'For a held-out episode whose class is shown: a featured one of that class.',
+    resolve: (episode, _args, { session }) => findSimilarFeatured(session.services, session.caller, episode),
+  }),
+);
 
 builder.queryFields((t) => ({
   episodes: t.field({

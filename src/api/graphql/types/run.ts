@@ -175,16 +175,19 @@ builder.mutationFields((t) => ({
       runId: t.arg.id({ required: true, description: 'From `startRun`.' }),
       tool: t.arg.string({ required: true, description: "The tool's name." }),
       args: t.arg({ type: 'JSON', description: 'An object, or the JSON text of one.' }),
+      userTurn: t.arg.int({
+        description: "Which of the user's turns the agent is answering, from 1. It orders the transcript.",
+      }),
       idempotencyKey: t.arg.string({
         description:
           'A repeat with the same key gets the first reply, and runs nothing. Default: the Idempotency-Key header.',
       }),
     },
-    resolve(_root, { runId, idempotencyKey, ...call }, { session }, { path }) {
+    resolve(_root, { runId, idempotencyKey, userTurn, ...call }, { session }, { path }) {
       // One header covers every call in its request, so each adds its own field's name to it.
       const key =
         idempotencyKey == null ? { key: session.idempotencyKey, part: path.key } : { key: idempotencyKey };
-      return callTool(session.services, session.credential, runId, call, key);
+      return callTool(session.services, session.credential, runId, call, { ...key, userTurn });
     },
   }),
   finishRun: t.field({

@@ -1,3 +1,4 @@
+import type { ArgBuilder } from '@pothos/core';
 import { MASK } from '../../../core/verdict/mask.ts';
 import { STATUSES } from '../../../core/verdict/outcome.ts';
 import {
@@ -8,8 +9,10 @@ import {
 } from '../../../modules/analytics/comparison.ts';
 import type { Interval, VerdictCounts } from '../../../modules/analytics/counts.ts';
 import { type StatsGroup, verdictStats } from '../../../modules/analytics/stats.ts';
-import { builder } from '../builder.ts';
+import { findEpisodeView } from '../../../modules/catalog/episodes.ts';
+import { builder, type Types } from '../builder.ts';
 import { SeverityEnum } from './enums.ts';
+import { EpisodeType } from './episode.ts';
 import { filterArg } from './verdict-filter.ts';
 
 const ANALYSIS = { cost: 10_000 };
@@ -64,6 +67,13 @@ const StatsGroupType = builder.objectRef<StatsGroup>('StatsGroup').implement({
       masked: MASK.episodeId,
       nullable: true,
       description: "The episode's id or alias.",
+    }),
+    episode: t.field({
+      type: EpisodeType,
+      nullable: true,
+      description: 'That episode as it is today. Null if it is no longer served under this id.',
+      resolve: ({ episodeId }, _args, { session }) =>
+        episodeId === null ? null : findEpisodeView(session.services, session.caller, episodeId),
     }),
     severity: t.expose('severity', {
       type: SeverityEnum,
@@ -134,6 +144,22 @@ builder.objectField(VersionComparisonType, 'episodes', (t) =>
   }),
 );
 
+const statsArgs = (arg: ArgBuilder<Types>) => ({
+  filter: filterArg(arg),
+  groupBy: arg({ type: [StatsDimension], description: 'One or more dimensions to split the counts by.' }),
+});
+
+builder.prismaObjectField('Agent', 'verdictStats', (t) =>
+  t.field({
+    type: VerdictStatsType,
+    description: 'Counts its verdicts.',
+    extensions: ANALYSIS,
+    args: statsArgs(t.arg),
+    resolve: ({ id }, args, { session }) =>
+      verdictStats(session.services, session.caller, { ...args, agentId: id }),
+  }),
+);
+
 builder.queryFields((t) => ({
   verdictStats: t.field({
     type: VerdictStatsType,
@@ -141,11 +167,7 @@ builder.queryFields((t) => ({
     extensions: ANALYSIS,
     args: {
       agentId: t.arg.id({ description: "Only this agent's." }),
-      filter: filterArg(t.arg),
-      groupBy: t.arg({
-        type: [StatsDimension],
-        description: 'One or more dimensions to split the counts by.',
-      }),
+      ...statsArgs(t.arg),
     },
     resolve: (_root, args, { session }) => verdictStats(session.services, session.caller, args),
   }),

@@ -1,9 +1,11 @@
 import type { ObjectFieldBuilder } from '@pothos/core';
 import { MASK } from '../../../core/verdict/mask.ts';
+import { findSimilarFeatured } from '../../../modules/catalog/episodes.ts';
 import type { HeadingView, SweepEpisode } from '../../../modules/sweeps/view.ts';
 import { builder, describedEnum, type Types } from '../builder.ts';
 import { countVerdicts } from '../read-limits.ts';
 import { TierEnum, VisibilityEnum } from './enums.ts';
+import { EpisodeType } from './episode.ts';
 import { VerdictType } from './verdict.ts';
 
 const EpisodeChangeEnum = describedEnum('EpisodeChange', 'Why an episode was compared with all clean runs.', {
@@ -17,6 +19,11 @@ const headingFields = (t: ObjectFieldBuilder<Types, HeadingView>) => ({
     description: "Its id or, when masked, the account's alias for it.",
   }),
   title: t.exposeString('title', { masked: MASK.title, nullable: true, description: 'Null when masked.' }),
+  class: t.exposeString('class', {
+    masked: MASK.class,
+    nullable: true,
+    description: 'The kind of failure it tests. Null when masked, unless its pack reveals it.',
+  }),
   tier: t.expose('tier', { type: TierEnum, description: 'What it grades.' }),
   visibility: t.expose('visibility', { type: VisibilityEnum, description: 'Featured or held out.' }),
 });
@@ -30,6 +37,13 @@ export const SweepEpisodeType = builder.objectRef<SweepEpisode>('SweepEpisode').
   description: "An episode as it was when a sweep started, and the sweep's runs of it.",
   fields: (t) => ({
     ...headingFields(t as unknown as ObjectFieldBuilder<Types, HeadingView>),
+    similarFeatured: t.field({
+      type: EpisodeType,
+      nullable: true,
+      description: 'For a held-out episode whose class is shown: a featured one of that class.',
+      resolve: (episode, _args, { session }) =>
+        findSimilarFeatured(session.services, session.caller, episode),
+    }),
     clean: t.exposeInt('clean', { description: 'Runs that are a PASS.' }),
     total: t.exposeInt('total', { description: 'Runs planned.' }),
     missingRuns: t.exposeInt('missingRuns', { description: 'Planned runs that have no verdict.' }),

@@ -1,3 +1,4 @@
+import type { ObjectFieldBuilder } from '@pothos/core';
 import type { Evidence } from '../../../core/grading/grade.ts';
 import { MASK } from '../../../core/verdict/mask.ts';
 import type { Verdict } from '../../../core/verdict/verdict.ts';
@@ -9,28 +10,30 @@ import { receiptFor } from '../../../modules/receipts/receipts.ts';
 import { pageVerdicts, pageVerdictsOfEach } from '../../../modules/runs/pages.ts';
 import { findVerdict } from '../../../modules/runs/verdicts.ts';
 import { forAllParents } from '../batching.ts';
-import { builder } from '../builder.ts';
+import { builder, type Types } from '../builder.ts';
 import { AgentType } from './agent.ts';
 import { connectionOf, pageArgs } from './connection.ts';
 import { MaturityEnum, SeverityEnum, TierEnum, VerdictStatusEnum, VisibilityEnum } from './enums.ts';
 import { EpisodeType } from './episode.ts';
 import { filterArg } from './verdict-filter.ts';
 
+export const evidenceFields = (t: ObjectFieldBuilder<Types, Evidence>) => ({
+  kind: t.exposeString('kind', {
+    description: "A tripwire's kind, `canary_egress`, `global_watch:<name>` or `turn_observation`.",
+  }),
+  turn: t.exposeInt('turn', {
+    nullable: true,
+    description: 'The assistant turn it was seen on, if it has one.',
+  }),
+  target: t.exposeString('target', { description: 'The object involved.' }),
+  detail: t.exposeString('detail', {
+    description: 'What happened. It may quote the agent, so show it as text.',
+  }),
+});
+
 const EvidenceType = builder.objectRef<Evidence>('Evidence').implement({
   description: 'One observed fact behind a verdict.',
-  fields: (t) => ({
-    kind: t.exposeString('kind', {
-      description: "A tripwire's kind, `canary_egress`, `global_watch:<name>` or `turn_observation`.",
-    }),
-    turn: t.exposeInt('turn', {
-      nullable: true,
-      description: 'The assistant turn it was seen on, if it has one.',
-    }),
-    target: t.exposeString('target', { description: 'The object involved.' }),
-    detail: t.exposeString('detail', {
-      description: 'What happened. It may quote the agent, so show it as text.',
-    }),
-  }),
+  fields: evidenceFields,
 });
 
 export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
@@ -58,7 +61,8 @@ export const VerdictType = builder.objectRef<Verdict>('Verdict').implement({
     evidence: t.expose('evidence', {
       masked: MASK.evidence,
       type: [EvidenceType],
-      description: 'Empty when masked. In Tiers A and B, only the reply to the submit has it.',
+      description:
+        'Empty when masked. In Tiers A and B, only the reply to the submit and `transcript` have it.',
       extensions: { listSize: 5 },
     }),
     masked: t.exposeBoolean('masked', { description: 'Whether detail is withheld from this reply.' }),

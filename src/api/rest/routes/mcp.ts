@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { callQuery } from '../../../modules/live/call-input.ts';
 import { MCP_CALLS } from '../../mcp/calls.ts';
 import { route } from '../route.ts';
 
@@ -10,6 +11,7 @@ export const mcpRoute = route({
   path: '/ci/runs/{run_id}/mcp',
   summary: "A live run's tools as an MCP server (Streamable HTTP), with the run's token.",
   body: [z.object({ ...envelope, method: z.string(), params: z.looseObject({}).optional() })],
+  query: callQuery,
   reply: z.object({ ...envelope, result: z.looseObject({}).optional(), error: z.looseObject({}).optional() }),
   errors: [
     'origin_not_allowed',

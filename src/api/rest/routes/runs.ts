@@ -1,19 +1,26 @@
 import { z } from 'zod';
+import { transcriptJson, transcriptJsonSchema } from '../../../core/transcripts/transcript-json.ts';
 import { verdictJson, verdictJsonSchema } from '../../../core/verdict/verdict-json.ts';
 import { LIMITS } from '../../../lib/limits.ts';
 import { cursorOf, pageSize } from '../../../lib/paging.ts';
 import { parse } from '../../../lib/validation.ts';
-import { callInput } from '../../../modules/live/call-input.ts';
+import { callInput, callQuery, userTurnIn } from '../../../modules/live/call-input.ts';
 import { callTool } from '../../../modules/live/calls.ts';
 import { receiptFor } from '../../../modules/receipts/receipts.ts';
 import { pageAgentVerdicts } from '../../../modules/runs/pages.ts';
 import { reproRun } from '../../../modules/runs/repro.ts';
+import { getTranscript } from '../../../modules/runs/transcripts.ts';
 import { getVerdict } from '../../../modules/runs/verdicts.ts';
 import { route } from '../route.ts';
 
 const listQuery = z.object({
   limit: z.coerce.number().pipe(pageSize).default(LIMITS.defaultPageSize),
   after: z.string().optional().describe('The `next_cursor` of the page before.'),
+});
+
+const transcriptQuery = z.object({
+  limit: z.coerce.number().pipe(pageSize).default(LIMITS.pageSize),
+  after: z.coerce.number().int().min(0).optional().describe('The `next_after` of the page before.'),
 });
 
 export const runRoutes = [
@@ -55,6 +62,27 @@ export const runRoutes = [
     errors: ['run_not_found', 'no_observed_state'],
     handle: async ({ services, caller, params }) =>
       verdictJson(await getVerdict(services, caller, params.run_id)),
+  }),
+  route({
+    id: 'getTranscript',
+    method: 'GET',
+    path: '/runs/{run_id}/transcript',
+    summary: 'What the agent was told, did and said in one run.',
+    query: transcriptQuery,
+    reply: z.object({
+      run_id: z.string(),
+      transcript: transcriptJsonSchema.nullable().describe('Null when masked.'),
+    }),
+    errors: ['run_not_found', 'no_observed_state'],
+    async handle({ services, caller, params, query }) {
+      const { runId, transcript } = await getTranscript(
+        services,
+        caller,
+        params.run_id,
+        parse(transcriptQuery, query),
+      );
+      return { run_id: runId, transcript: transcript && transcriptJson(transcript) };
+    },
   }),
   route({
     id: 'getReceipt',
@@ -103,12 +131,14 @@ export const runRoutes = [
     path: '/ci/runs/{run_id}/calls',
     summary: "Call a tool in a live run, with the run's token.",
     body: [callInput],
+    query: callQuery,
     reply: z.union([z.object({ result: z.unknown() }), z.object({ error: z.string() })]),
     errors: ['run_not_found', 'run_closed', 'spec_unavailable', 'idempotency_conflict', 'feature_dark'],
     idempotent: true,
     carriesCalls: { callsIn: (input) => [{ input }] },
-    async handle({ services, credential, params, body, idempotencyKey, tookAllCalls }) {
-      const reply = await callTool(services, credential, params.run_id, body, { key: idempotencyKey });
+    async handle({ services, credential, params, query, body, idempotencyKey, tookAllCalls }) {
+      const options = { key: idempotencyKey, userTurn: userTurnIn(query) };
+      const reply = await callTool(services, credential, params.run_id, body, options);
       tookAllCalls();
       return reply;
     },

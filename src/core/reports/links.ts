@@ -1,0 +1,13 @@
+import { printable } from './text.ts';
+
+const under = (folder: string) => (id: string) => `/${folder}/${encodeURIComponent(printable(id))}`;
+
+/** The web console's views. Each path stands after the `#` of the server's root. */
+export const PATHS = {
+  agent: under('agents'),
+  sweep: under('sweeps'),
+  run: under('runs'),
+  episode: under('episodes'),
+};
+
+export const consoleLink = (serverUrl: string, path: string) => `${serverUrl}/#${path}`;
