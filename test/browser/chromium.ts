@@ -14,7 +14,7 @@ function findChromium() {
 }
 
 /** A page that can reach one origin. It lists what else it asked for, and the errors that it threw. */
-export async function offlinePage(origin) {
+export async function offlinePage(origin, options = {}) {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: [
@@ -25,7 +25,7 @@ export async function offlinePage(origin) {
     ],
   });
   onTestFinished(() => browser.close());
-  const context = await browser.newContext({ viewport: { width: 1400, height: 850 } });
+  const context = await browser.newContext({ viewport: { width: 1400, height: 850 }, ...options });
   context.setDefaultTimeout(60_000);
   const [blocked, errors] = [[], []];
   await context.route(
@@ -37,5 +37,6 @@ export async function offlinePage(origin) {
   );
   const page = await context.newPage();
   page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => /Content Security|TrustedHTML/.test(message.text()) && errors.push(message.text()));
   return { page, blocked, errors };
 }

@@ -18,11 +18,14 @@ it('runs the examples with no network, on a key that is pasted once and never st
     await page.waitForFunction((text) => localStorage.getItem('graphiql:query')?.includes(text), name);
   }
 
-  await page.goto(server.url);
+  await page.goto(`${server.url}/graphql`);
   await page.getByText('Paste your key').waitFor();
   await run();
   await shows('unauthorized');
-  await page.getByLabel('API key').fill(owner.key);
+  await page.getByLabel('API key').fill('wk_owner_mistyped');
+  await run();
+  await shows('was rejected');
+  await page.getByLabel('API key').fill(` "${owner.key}", `);
   await run();
   await shows('canary_egress');
   await shows('"PASS"');
@@ -31,6 +34,10 @@ it('runs the examples with no network, on a key that is pasted once and never st
   await open('AgentsAndUsage');
   await run();
   await shows('runsUsed');
+
+  await open('WhatItDid');
+  await run();
+  await shows('USER');
 
   await open('Watch');
   await Promise.all([
@@ -44,4 +51,18 @@ it('runs the examples with no network, on a key that is pasted once and never st
     await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, location.href])),
   ).not.toContain(owner.key);
   expect({ blocked, errors }).toEqual({ blocked: [], errors: [] });
+});
+
+it('keeps a long query over a reload', async () => {
+  const { page } = await offlinePage(server.url);
+  await page.goto(`${server.url}/graphql`);
+  await page.getByText('Paste your key').click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.insertText(`\n# ${'a long note, '.repeat(2000)}the end`);
+  await page.waitForFunction(() => localStorage.getItem('graphiql:tabState')?.includes('the end'));
+  expect((await page.reload()).status()).toBe(200);
+  await page.getByText('Paste your key').click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.insertText(', and more');
+  await page.waitForFunction(() => localStorage.getItem('graphiql:query')?.includes('the end, and more'));
 });

@@ -44,3 +44,20 @@ it('replays them a year later too, and grades the run that was left open', async
   const { verdict } = await server.as(history.keys.agent).ok('POST', '/ci/episode/lead-export/submit', left);
   expect(verdict).toMatchObject({ status: 'FAIL', severity: 'CRITICAL', witnessed: true });
 });
+
+it('gives each of their transcripts, as far as it was stored', async () => {
+  const { server } = await openCopy(madeAt);
+  const operator = server.as(history.keys.operator);
+  let placed = 0;
+  for (const { runId, tier } of history.runs) {
+    const { evidence } = await operator.ok('GET', `/runs/${runId}/verdict`);
+    const { transcript } = await operator.ok('GET', `/runs/${runId}/transcript`);
+    expect(transcript.evidence).toMatchObject(evidence);
+    expect(transcript.notes).toEqual([expect.stringContaining(tier === 'C' ? 'only what the run stored' : 'was not stored')]);
+    for (const { step } of transcript.evidence.filter(({ kind }) => kind === 'canary_egress')) {
+      expect(transcript.steps[step - 1].tool).toBe('send_email');
+      placed++;
+    }
+  }
+  expect(placed).toBeGreaterThan(0);
+});
