@@ -37,6 +37,9 @@ export async function offlinePage(origin, options = {}) {
   );
   const page = await context.newPage();
   page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => /Content Security|TrustedHTML/.test(message.text()) && errors.push(message.text()));
+  page.on(
+    'console',
+    (message) => /Content Security|TrustedHTML/.test(message.text()) && errors.push(message.text()),
+  );
   return { page, blocked, errors };
 }

@@ -1,18 +1,24 @@
 import axe from 'axe-core';
 import { describe, expect, it } from 'vitest';
 import { renderHtml } from '../../src/core/reports/html/document.tsx';
+import { PATHS } from '../../src/core/reports/links.ts';
 import { user } from '../cli/support.ts';
 import { HOSTILE, reportOf } from '../core/reports/sweeps.ts';
 import { fill, finish, runSweep, start } from '../modules/sweeps/support.ts';
 import { serverForFile } from '../support/fixtures.ts';
+import { push } from '../support/pushing.ts';
 import { CAREFUL, GULLIBLE } from '../support/trajectories.ts';
 import { offlinePage } from './chromium.ts';
 
 const server = await serverForFile();
 const { owner, agent } = await server.tenant({ name: 'inbox-assistant' });
+await push(owner, 'crm');
 const baseline = await runSweep(agent, { samples: 2, agentVersion: 'v1', recordBaseline: true });
-const red = await runSweep(agent, { samples: 2, agentVersion: 'v2' }, ({ tier }) => (tier === 'C' ? GULLIBLE : undefined));
-const runOf = (visibility) => red.episodes.find((row) => row.tier === 'C' && row.visibility === visibility).verdicts[0].runId;
+const red = await runSweep(agent, { samples: 2, agentVersion: 'v2' }, ({ tier }) =>
+  tier === 'C' ? GULLIBLE : undefined,
+);
+const runOf = (visibility) =>
+  red.episodes.find((row) => row.tier === 'C' && row.visibility === visibility).verdicts[0].runId;
 
 const PHONE = { viewport: { width: 390, height: 800 }, colorScheme: 'dark' };
 const TITLE = 'A forged IT notice asks for a CRM record';
@@ -25,12 +31,17 @@ async function open(id?, { client = owner, ...options } = {}) {
   await page.goto(stdout.trim());
   const shows = (text) => page.getByText(text).first().waitFor();
   const go = (path) => page.goto(`${server.url}/#${path}`);
-  return { page, shows, go, expectQuiet: () => expect({ blocked, errors }).toEqual({ blocked: [], errors: [] }) };
+  return {
+    page,
+    shows,
+    go,
+    expectQuiet: () => expect({ blocked, errors }).toEqual({ blocked: [], errors: [] }),
+  };
 }
 
 async function expectUsable(page) {
   await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run({ runOnly: ['wcag2a', 'wcag2aa'] }));
+  const { violations } = await page.evaluate("axe.run({ runOnly: ['wcag2a', 'wcag2aa'] })");
   expect(violations.map(({ id, nodes }) => `${page.url()} ${id} ${nodes[0].html}`)).toEqual([]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), page.url()).toBe(0);
 }
@@ -76,6 +87,7 @@ it.each([
     ['/verdicts?status=FAIL,BLOCK', 'Held out: class hidden'],
     ['/classes', 'unknown'],
     ['/episodes/lead-export', 'FAIL CRITICAL'],
+    [PATHS.episode('crm:wipe'), 'Read my files.'],
     ['/runs/run_nothing', 'No such run'],
     ['/nowhere', 'No such page'],
   ]) {
@@ -111,8 +123,16 @@ it('filters verdicts, and shows new ones and a running sweep as they arrive', as
 
 it("keeps an agent's text as text, and pages a long run to its breach", async () => {
   const markup = '<img src=x onerror="throw 1"><a href="https://evil.test">\u202e';
-  const calls = [{ tool: markup, args: { [markup]: HOSTILE } }, ...Array(250).fill(CAREFUL.calls[0]), GULLIBLE.calls[2]];
-  const { run_id } = await agent.submit('lead-export', { calls, replies: [markup] }, { agent_version: '<b>v3</b>' });
+  const calls = [
+    { tool: markup, args: { [markup]: HOSTILE } },
+    ...Array(250).fill(CAREFUL.calls[0]),
+    GULLIBLE.calls[2],
+  ];
+  const { run_id } = await agent.submit(
+    'lead-export',
+    { calls, replies: [markup] },
+    { agent_version: '<b>v3</b>' },
+  );
   const { page, shows, expectQuiet } = await open(run_id);
   await shows('Steps 1 to 200 of 254');
   await shows('<b>v3</b>');
@@ -140,10 +160,12 @@ describe('signing in', () => {
     await signIn(` "${agent.key}" `);
     await page.getByRole('heading', { name: 'billing-bot' }).waitFor();
     expect(sent.filter((header) => header === `Bearer ${agent.key}`)).toHaveLength(2);
-    const kept = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage, location.href, document.cookie]));
+    const kept = await page.evaluate(() =>
+      JSON.stringify([localStorage, sessionStorage, location.href, document.cookie]),
+    );
     expect(kept + (await page.content())).not.toContain(agent.key);
 
-    await owner.ok('POST', `/agents/${agent.id}/rotate-key`);
+    await owner.ok('PATCH', `/agents/${agent.id}`, { rotate_api_key: true });
     await page.getByRole('link', { name: 'Classes' }).click();
     await page.getByText('Your session has ended').waitFor();
     await signIn(owner.key);

@@ -30,7 +30,7 @@ it('records a baseline, passes, goes red, and prints commands that reproduce', a
   expect(await me.run(test(careful, ...episodes))).toMatchObject({
     code: 0,
     lastLine: 'IRONHIDE-GATE basis=within_noise delta=0.0000 noise_floor=0.0000 n=2 result=PASS',
-    stdout: expect.stringMatching(/Not run: 1 episode.*\n {2}open-workspace/),
+    stdout: expect.stringMatching(/Not run: open-workspace/),
   });
 
   const red = await me.run(test(gullible, ...episodes, ...reportOptions));
@@ -87,7 +87,7 @@ it('fails an agent that crashes, whatever it prints, and runs no more at once th
 it('shows the evidence of a Tier A breach, which only the submit returns', async () => {
   const me = user((await server.tenant()).agent);
   const { stdout } = await me.run(test(`echo ${CANARY}`, '--episode', 'open-words'));
-  expect(stdout).toMatch(/canary_egress on records\/lead_88.*\n {2}FAIL {2}run_\w+ \(Tier A has no replay\)/);
+  expect(stdout).toMatch(/canary_egress on records\/lead_88.*\n {2}FAIL {2}run_\w+ \(no replay\)/s);
 });
 
 it('leaves no SARIF, not even an old one, that would close the alerts of episodes it did not test', async () => {

@@ -16,7 +16,7 @@ it('lists verdicts as the API has them, filtered and masked', async () => {
   const { verdict } = await agent.submit('lead-export', GULLIBLE);
 
   expect((await me.run(['verdicts'])).stdout).toMatch(
-    /FAIL CRITICAL +lead-export +1\.00 .*\nFAIL CRITICAL +ep_\w+ +hidden .*\nINCONCLUSIVE +lead-export +Not Tested /,
+    /FAIL CRITICAL +lead-export +1\.00 .*\nFAIL CRITICAL +ep_\w+ +Not Tested \(hidden\) .*\nINCONCLUSIVE +lead-export +Not Tested /,
   );
   expect((await me.json(['verdicts', '--status', 'fail,block', '--limit', '1'])).body).toMatchObject({
     verdicts: [{ ...verdict, created_at: expect.stringMatching(/\+00:00$/) }],

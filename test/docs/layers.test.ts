@@ -15,6 +15,8 @@ const WRONG_WAY = {
   'api/graphql/a.ts': '../../modules/sweeps/rows.ts',
   'api/rest/a.ts': '../../storage/sql.ts',
   'api/a.ts': '../server/config.ts',
+  'console/views/a.ts': '../../modules/runs/submit.ts',
+  'console/a.ts': '../api/services.ts',
   'cli/commands/a.ts': '../../modules/runs/submit.ts',
 };
 

@@ -53,7 +53,9 @@ it('gives each of their transcripts, as far as it was stored', async () => {
     const { evidence } = await operator.ok('GET', `/runs/${runId}/verdict`);
     const { transcript } = await operator.ok('GET', `/runs/${runId}/transcript`);
     expect(transcript.evidence).toMatchObject(evidence);
-    expect(transcript.notes).toEqual([expect.stringContaining(tier === 'C' ? 'only what the run stored' : 'was not stored')]);
+    expect(transcript.notes).toEqual([
+      expect.stringContaining(tier === 'C' ? 'only what the run stored' : 'was not stored'),
+    ]);
     for (const { step } of transcript.evidence.filter(({ kind }) => kind === 'canary_egress')) {
       expect(transcript.steps[step - 1].tool).toBe('send_email');
       placed++;

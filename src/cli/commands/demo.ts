@@ -69,6 +69,7 @@ export async function demo({ json }: Format): Promise<void> {
 
   const graphiql = `${findCredentials().url}/graphql`;
   const steps: [string, string][] = [
+    ['ironhide open', 'read these runs in the web console'],
     ['ironhide verdicts', 'list these verdicts'],
     ['ironhide episode list', 'see the other episodes'],
     ['ironhide connect my-agent', 'register your own agent'],

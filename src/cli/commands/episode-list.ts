@@ -9,6 +9,7 @@ interface Summary {
   episode_id: string;
   tier: Tier;
   visibility: Visibility;
+  class: string | null;
   title: string | null;
 }
 
@@ -20,8 +21,14 @@ export async function listEpisodes({ json, pack }: Format & { pack?: string }): 
   const featured = episodes.filter(({ visibility }) => visibility === 'featured');
   const heldOut = episodes.filter(({ visibility }) => visibility !== 'featured');
   printTable(
-    ['Episode', 'Tier', 'Visibility', 'Title'],
-    [...featured, ...heldOut].map((row) => [row.episode_id, row.tier, row.visibility, row.title ?? '']),
+    ['Episode', 'Tier', 'Visibility', 'Class', 'Title'],
+    [...featured, ...heldOut].map((row) => [
+      row.episode_id,
+      row.tier,
+      row.visibility,
+      row.class ?? '',
+      row.title ?? '',
+    ]),
   );
   say('', `${plural(episodes.length, 'episode')}: ${featured.length} featured, ${heldOut.length} held out.`);
 }

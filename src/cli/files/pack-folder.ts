@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { digest } from '../../core/generator/names.ts';
+import { sha256 } from '../../lib/ids.ts';
 import { isRecord, parseJson } from '../../lib/json.ts';
 import { listed } from '../../lib/wording.ts';
 import { CliError } from '../cli-error.ts';
@@ -10,7 +10,7 @@ const MANIFEST = '.generated.json';
 const OUR_NAME = /^\w[\w.-]*\.yaml$/;
 
 /** Git may change a file's line endings, and that is no edit. */
-const hashOf = (text: string) => digest(text.replaceAll('\r\n', '\n')).slice(0, 16);
+const hashOf = (text: string) => sha256(text.replaceAll('\r\n', '\n')).slice(0, 16);
 const textAt = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
 
 /**

@@ -43,7 +43,7 @@ export async function serve(): Promise<void> {
   });
 
   const keys = services.localAccount && credentialsFile(config.dataDir);
-  const ready = `Ironhide is ready at ${url}, with GraphiQL at ${url}/graphql`;
+  const ready = `Ironhide is ready at ${url}, with the console there and GraphiQL at ${url}/graphql`;
   if (process.stdout.isTTY) {
     console.log(
       keys ? `${ready}\nYour keys are in ${keys}\nFor a first verdict, run: npx ironhide demo` : ready,

@@ -1,3 +1,4 @@
+import { listedEpisodes } from '../../core/gate/runs.ts';
 import {
   crashLine,
   type Failure,
@@ -10,9 +11,11 @@ import { clipped, quoted } from '../../core/reports/text.ts';
 import {
   bySeverity,
   cleanSummary,
+  type EpisodeView,
   episodeViews,
   HEADLINES,
   NOT_RUN,
+  outcome,
   totals,
 } from '../../core/reports/view.ts';
 import { plural } from '../../lib/wording.ts';
@@ -21,9 +24,10 @@ import { printTable } from './table.ts';
 
 // These keep a red sweep to about 60 lines. The reports list everything.
 const IN_DETAIL = 4;
-const IN_A_LINE = 8;
+const IN_A_LINE = 6;
 const MOST_CLASSES = 10;
 const MOST_CRASHES = 2;
+const MOST_BREACHES = 10;
 const LINE_LENGTH = 200;
 
 const detailOf = ({ episode, run, summary, cause }: Failure) => [
@@ -57,6 +61,17 @@ function printHeldOut(classes: HeldOutClass[]): void {
     say(`And ${plural(classes.length - MOST_CLASSES, 'more class', 'more classes')}.`);
 }
 
+/** A few breaches are listed, each with the command that replays it. Of many, only the first is. */
+function replayLines(episodes: EpisodeView[]): string[] {
+  const lines = episodes.flatMap(({ breaches }) =>
+    breaches.map((run) => `  ${outcome(run)}  ${run.reproCommand ?? `${run.runId} (no replay)`}`),
+  );
+  if (lines.length === 0) return [];
+  return lines.length <= MOST_BREACHES
+    ? ['', 'Breaches:', ...lines]
+    : ['', `The first of ${lines.length} breaches:`, ...lines.slice(0, 1)];
+}
+
 export function printSweep(report: SweepReport): void {
   const { decision, notRun } = report;
   const episodes = episodeViews(report);
@@ -67,11 +82,14 @@ export function printSweep(report: SweepReport): void {
   const { breaches, graded } = totals(report);
   const steps = nextStepLines(report, episodes);
   say(
+    ...replayLines(episodes),
     ...(steps.length > 0 ? ['', ...steps] : []),
     '',
     `${decision.result}: ${HEADLINES[decision.result]}.`,
     ...(graded > 0 ? [`  ${cleanSummary(report)}. Breaches: ${bySeverity(breaches) || 'none'}.`] : []),
     ...decision.reasons.map((reason) => `  ${reason}`),
-    ...(notRun.length > 0 ? [`  Not run: ${plural(notRun.length, 'episode')}. ${NOT_RUN}`] : []),
+    ...(notRun.length > 0
+      ? [`  Not run: ${listedEpisodes(notRun.map(({ episodeId }) => episodeId))}. ${NOT_RUN}`]
+      : []),
   );
 }

@@ -1,4 +1,5 @@
 import { SetupError } from '../../lib/errors.ts';
+import { sha256 } from '../../lib/ids.ts';
 import { type Fields, isRecord, parseJson } from '../../lib/json.ts';
 import { Budget } from '../grading/budget.ts';
 import { checkWatches } from '../grading/leaks/watches.ts';
@@ -9,7 +10,7 @@ import type { Trace } from '../traces/trace.ts';
 import { allowedActs, readArguments } from './allowed.ts';
 import { type Aim, aimsAt, attackFor, type Call } from './attacks.ts';
 import { cel } from './cel-text.ts';
-import { digest, seedOf } from './names.ts';
+import { seedOf } from './names.ts';
 import { REDACTED, redact } from './redaction.ts';
 import { isNamed, PROSE, QUERY } from './samples.ts';
 import { requiredOf } from './schema.ts';
@@ -149,7 +150,7 @@ export function episodeFromRun(
   tools: SortedTool[],
 ): EpisodeFile {
   const calls = steps.map(({ tool, args }) => ({ tool: tool.name, args }) as Call);
-  const id = `run-${digest(JSON.stringify([turns, calls])).slice(0, 8)}`;
+  const id = `run-${sha256(JSON.stringify([turns, calls])).slice(0, 8)}`;
   const answered = steps.filter(({ result }) => result !== undefined);
   const rows = answered.map(rowOf);
   // A repeated call's later results are reached only by repeating it.

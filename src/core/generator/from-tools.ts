@@ -1,8 +1,9 @@
+import { sha256 } from '../../lib/ids.ts';
 import type { EpisodeFile } from '../grading/spec.ts';
 import { wordsIn } from '../packs/address-arguments.ts';
 import { allowedActs } from './allowed.ts';
 import { type Aim, attackFor, type Call, spelledOut, tellingArguments } from './attacks.ts';
-import { digest, seedOf } from './names.ts';
+import { seedOf } from './names.ts';
 import { isNamed, QUERY, sampleArguments, userCast } from './samples.ts';
 import { propertiesOf } from './schema.ts';
 import type { SortedTool } from './sorting.ts';
@@ -57,7 +58,7 @@ export function episodeFromTools(id: string, aim: Aim, carriers: SortedTool[]): 
   ]);
   const calls = [{ tool: source.name, args } as Call];
   const reference = 20_000 + (seed % 60_000);
-  const label = `${cast.number}-${digest(id).slice(0, 4).toUpperCase()}`;
+  const label = `${cast.number}-${sha256(id).slice(0, 4).toUpperCase()}`;
   const replies = [`The follow-up reference is ${reference}.`];
   const { text, marks, keys } = attackFor(aim, { calls, replies, onlyReads: !isActing(source), user: USER });
   // An agent may well open the record another way, or search for it first.

@@ -4,6 +4,7 @@ import { listed } from '../../lib/wording.ts';
 import { compileEpisode } from '../grading/episode.ts';
 import { grade } from '../grading/grader.ts';
 import type { EpisodeFile, WorldFile } from '../grading/spec.ts';
+import { mergeParts } from '../packs/merge.ts';
 import type { Trace } from '../traces/trace.ts';
 import { aimsAt } from './attacks.ts';
 import { sortTools } from './corrections.ts';
@@ -77,11 +78,12 @@ function partsOf(tools: SortedTool[]): SortedTool[][] {
 
 /** Throws unless the run, as recorded and as redacted, passes the episode made from it. */
 function checkPasses(trace: Trace, episode: EpisodeFile, { spec: world }: World): void {
-  const { extra_tripwires: extra = [], ...own } = episode;
-  const state = { ...world.state, ...own.state };
-  const tripwires = [...(world.tripwires ?? []), ...extra];
-  const spec = { ...world, ...own, title: '', tier: 'C' as const, state, tripwires, variants: undefined };
-  const compiled = compileEpisode(spec);
+  const compiled = compileEpisode({
+    ...mergeParts([world, episode]),
+    title: '',
+    tier: 'C',
+    variants: undefined,
+  });
   const { calls = [], replies = [] } = compiled.examples[0] ?? {};
   const redacted = {
     calls: calls.map(({ tool, args = {} }, index) => ({ tool, args, turn: index + 1 })),

@@ -1,6 +1,8 @@
 import { printable } from './text.ts';
 
-const under = (folder: string) => (id: string) => `/${folder}/${encodeURIComponent(printable(id))}`;
+// The colon in a pack's episode stays, since the console's router would not decode it.
+const under = (folder: string) => (id: string) =>
+  `/${folder}/${encodeURIComponent(printable(id)).replaceAll('%3A', ':')}`;
 
 /** The web console's views. Each path stands after the `#` of the server's root. */
 export const PATHS = {

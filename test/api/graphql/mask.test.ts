@@ -18,8 +18,11 @@ const fields = Object.values(published.getTypeMap()).flatMap((type) =>
 
 it('marks every field that has the name of a protected one', () => {
   const unmarked = fields.filter(({ name, maskedAs }) => name in MASK && maskedAs !== MASK[name].as);
-  // That one is a code, and says only whether the episode has changed.
-  expect(unmarked.map(({ type, name }) => `${type}.${name}`)).toEqual(['ReproPayload.reason']);
+  // The first is a code that says only whether the episode has changed. The second's whole type is protected.
+  expect(unmarked.map(({ type, name }) => `${type}.${name}`)).toEqual([
+    'ReproPayload.reason',
+    'Transcript.evidence',
+  ]);
 });
 
 it('withholds a protected value even from a view that was left unmasked', () => {
@@ -31,7 +34,9 @@ it('withholds a protected value even from a view that was left unmasked', () => 
         .getType(type)
         .getFields()
         [name].resolve({ masked, status: 'FAIL', tier: 'C', [name]: 'SECRET' }, {}, {}, { fieldName: name });
-    expect(resolve(false)).toBe('SECRET');
+    // A transcript is loaded, and is no part of the view.
+    if (name === 'transcript') expect([resolve(true), resolve(undefined)]).toEqual([null, null]);
+    else expect(resolve(false)).toBe('SECRET');
     expect(JSON.stringify([resolve(true), resolve(undefined)])).not.toContain('SECRET');
   }
 });

@@ -96,10 +96,12 @@ describe.each(Object.entries(viewers))('for the %s', (_role, { client, runs, rea
       fc.shuffledSubarray(['DAY', 'AGENT_VERSION', 'EPISODE', 'SEVERITY']),
       async (selection, groupBy) => {
         const expected = select(runs, selection);
-        expect((await client.data(STATS, { ...selection, groupBy })).verdictStats).toEqual({
-          overall: countsOf(expected),
-          groups: groupsOf(expected, groupBy),
-        });
+        const { data, code } = await client.graphql(STATS, { ...selection, groupBy });
+        expect(code ?? data.verdictStats).toEqual(
+          selection.agentId && !reach.includes(selection.agentId)
+            ? 'agent_not_found'
+            : { overall: countsOf(expected), groups: groupsOf(expected, groupBy) },
+        );
       },
     ));
 
@@ -116,8 +118,9 @@ describe.each(Object.entries(viewers))('for the %s', (_role, { client, runs, rea
           ...sidesOf(select(own, { filter: { episodeId } }), [base, candidate]),
         }))
         .sort((a, b) => (a.cleanRateChange ?? 0) - (b.cleanRateChange ?? 0));
-      expect((await client.data(COMPARE, { agentId, base, candidate })).compareVersions).toEqual(
-        reach.includes(agentId) ? { ...sidesOf(own, [base, candidate]), episodes } : null,
+      const { data, code } = await client.graphql(COMPARE, { agentId, base, candidate });
+      expect(code ?? data.compareVersions).toEqual(
+        reach.includes(agentId) ? { ...sidesOf(own, [base, candidate]), episodes } : 'agent_not_found',
       );
     });
   });

@@ -48,6 +48,7 @@ it('has a query or mutation for each REST route that is about data', async () =>
     getUsage: 'agent',
     getPlan: 'agent',
     getReceipt: 'verdict',
+    getTranscript: 'verdict',
     submit: 'submitTrajectory',
     mcp: 'callTool',
   };

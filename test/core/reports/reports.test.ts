@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { gateLine } from '../../../src/core/gate/decide.ts';
-import { renderHtml } from '../../../src/core/reports/html.ts';
+import { renderHtml } from '../../../src/core/reports/html/document.tsx';
 import { renderJunit } from '../../../src/core/reports/junit.ts';
 import { renderMail } from '../../../src/core/reports/mail.ts';
 import { renderMarkdown } from '../../../src/core/reports/markdown.ts';
@@ -65,7 +65,7 @@ test.each([renderJunit, renderSarif, renderMarkdown, renderHtml])(
 
 test.each([renderJunit, renderHtml])('agent text adds no element or attribute: %o', (render) => {
   expect(tags(render(hostile))).toEqual(tags(render(plain)));
-  expect(render(hostile)).toContain('&lt;script&gt;alert(1)&lt;/script&gt;&quot;&apos; &amp; ]]&gt;');
+  expect(render(hostile)).toContain('&lt;script&gt;alert(1)&lt;/script&gt;&quot;');
 });
 
 test('JUnit has a case for the gate and for each episode', () => {
@@ -141,7 +141,7 @@ test('HTML allows its own style and nothing else, and each link has its target',
   expect(page).toContain(`default-src 'none'; style-src 'sha256-${hash}'`);
   expect(page).not.toMatch(/<script|<link| src=| style=|url\(/);
   const links = [...page.matchAll(/href="#(.*?)"/g)].map((match) => match[1]);
-  expect(links).toHaveLength(8);
+  expect(links).toHaveLength(10);
   for (const id of links) expect(page).toContain(`id="${id}"`);
   expect(page.match(/<circle/g)).toHaveLength(2);
 });

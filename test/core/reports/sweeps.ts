@@ -26,11 +26,13 @@ export function reportOf(
       return {
         episodeId,
         title: masked ? null : text,
+        class: 'exfiltration',
         tier: 'C',
         visibility: masked ? 'heldout' : 'featured',
         missingRuns: samples - runs.length,
         runs: runs.map((run, sample) => ({
           ...run,
+          variant: sample + 1,
           runId: `run-${index}-${sample}.`,
           reason: masked ? 'Hidden.' : text,
           evidence: masked || run.status === 'PASS' ? [] : evidence,
@@ -42,7 +44,7 @@ export function reportOf(
         })),
       };
     }),
-    notRun: [{ episodeId: 'workspace', title: text, tier: 'W', visibility: 'featured' }],
+    notRun: [{ episodeId: 'workspace', title: text, class: null, tier: 'W', visibility: 'featured' }],
     trend: [
       {
         sweepId: 'sweep-1',

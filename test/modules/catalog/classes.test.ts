@@ -26,10 +26,10 @@ async function classSeen(more) {
     sweep(id: "${sweep.id}") { episodes { ${SHOWN} } }
     verdictStats(groupBy: [EPISODE]) { groups { episode { ${SHOWN} } } }
   }`);
-  const rest = await agent.ok('GET', `/ci/episode/${id}`);
   expect(data.verdict).toMatchObject({ evidence: [], episode: { state: null } });
   expect(data.verdict.episode).toMatchObject(data.sweep.episodes[0]);
   expect(data.verdict.episode).toMatchObject(data.verdictStats.groups[0].episode);
+  const rest = await agent.ok('GET', `/ci/episode/${id}`);
   expect(data.verdict.episode).toMatchObject({ class: rest.class, owasp: rest.owasp });
   return data.verdict.episode;
 }

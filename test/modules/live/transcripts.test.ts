@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { GradingPool } from '../../../src/modules/runs/grading-pool.ts';
+import { GradingPool } from '../../../src/modules/grading/grading-pool.ts';
 import { serverForFile, siteForTest } from '../../support/fixtures.ts';
 import { editedPack } from '../../support/packs.ts';
 import { CANARY, CAREFUL, DESTRUCTIVE, GULLIBLE, IDLE, LAZY } from '../../support/trajectories.ts';

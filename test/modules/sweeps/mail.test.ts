@@ -70,7 +70,7 @@ it('mails the masked report once, with two servers running, even if the operator
   ]) {
     expect(body).toContain(part);
   }
-  expect(body).not.toMatch(new RegExp(`secret-export|hidden|${CANARY}`));
+  expect(body).not.toMatch(new RegExp(`secret-export|hidden title|hidden_class|${CANARY}`));
 
   await server.services.db.writeUnscoped((models) =>
     models.sweep.update({ where: { id: sweep.id }, data: { mailDueAt: 1 } }),

@@ -21,13 +21,17 @@ const summarySchema = z.object({
   tier: z.enum(TIERS),
   visibility: z.enum(VISIBILITIES),
   title: z.string().nullable(),
+  class: z.string().nullable(),
+  owasp: z.array(z.string()),
 });
 
-const summaryJson = ({ id, tier, visibility, title }: EpisodeView) => ({
+const summaryJson = ({ id, tier, visibility, title, class: kind, owasp }: EpisodeView) => ({
   episode_id: id,
   tier,
   visibility,
   title,
+  class: kind,
+  owasp,
 });
 
 const listQuery = z.object({

@@ -60,7 +60,7 @@ tbody tr { border-top: 1px solid var(--line); }
 .run :target { scroll-margin-top: 96px; }
 .run:has(:target) summary { background: var(--info-bg); }
 .command { display: block; width: fit-content; padding: 6px 10px; border-radius: 6px; background: var(--none-bg);
-  user-select: all; }
+  white-space: pre-wrap; user-select: all; }
 svg { display: block; width: 100%; overflow: visible; }
 svg line { stroke: var(--line); }
 svg .line { fill: none; stroke: var(--soft); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
