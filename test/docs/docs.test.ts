@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { packagePath } from '../../src/lib/paths.ts';
@@ -30,7 +31,7 @@ it('shows a valid plan catalog', () => {
   expect(catalogFile.parse(parse(blocksOf('configuration.md', 'yaml')[0])).plans).toHaveLength(3);
 });
 
-it.each([...blocksOf('graphql.md', 'graphql'), ...blocksOf('receipts.md', 'graphql')])(
+it.each(['graphql.md', 'receipts.md', 'transcripts.md'].flatMap((page) => blocksOf(page, 'graphql')))(
   'runs GraphQL example %#',
   async (query) => {
     const { agent, accountId } = await server.tenant();
@@ -48,4 +49,19 @@ it('shows the framework examples as they are tested', () => {
   expect(['js', 'python'].flatMap((language) => blocksOf('wiring-an-agent.md', language))).toEqual(
     files.map((file) => read(`examples/frameworks/${file}`)),
   );
+});
+
+it('has a page and a heading for every link between the pages', () => {
+  const pages = ['README.md', 'CHANGELOG.md', ...readdirSync(packagePath('docs')).map((name) => `docs/${name}`)];
+  const anchorsIn = (page) =>
+    Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+  const broken = pages.filter((page) => page.endsWith('.md')).flatMap((page) =>
+    Array.from(read(page).replace(/^```.*?^```|`.*?`/gms, '').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g))
+      .filter(([, path, anchor]) => {
+        const target = path ? join(dirname(page), path) : page;
+        return !existsSync(packagePath(target)) || (anchor && !anchorsIn(target).includes(anchor));
+      })
+      .map(([link]) => `${page} ${link}`),
+  );
+  expect(broken).toEqual([]);
 });
