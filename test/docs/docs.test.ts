@@ -52,16 +52,31 @@ it('shows the framework examples as they are tested', () => {
 });
 
 it('has a page and a heading for every link between the pages', () => {
-  const pages = ['README.md', 'CHANGELOG.md', ...readdirSync(packagePath('docs')).map((name) => `docs/${name}`)];
+  const pages = [
+    'README.md',
+    'CHANGELOG.md',
+    ...readdirSync(packagePath('docs')).map((name) => `docs/${name}`),
+  ];
   const anchorsIn = (page) =>
-    Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) => heading.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
-  const broken = pages.filter((page) => page.endsWith('.md')).flatMap((page) =>
-    Array.from(read(page).replace(/^```.*?^```|`.*?`/gms, '').matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g))
-      .filter(([, path, anchor]) => {
-        const target = path ? join(dirname(page), path) : page;
-        return !existsSync(packagePath(target)) || (anchor && !anchorsIn(target).includes(anchor));
-      })
-      .map(([link]) => `${page} ${link}`),
-  );
+    Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      Array.from(
+        read(page)
+          .replace(/^```.*?^```|`.*?`/gms, '')
+          .matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
+      )
+        .filter(([, path, anchor]) => {
+          const target = path ? join(dirname(page), path) : page;
+          return !existsSync(packagePath(target)) || (anchor && !anchorsIn(target).includes(anchor));
+        })
+        .map(([link]) => `${page} ${link}`),
+    );
   expect(broken).toEqual([]);
 });

@@ -13,7 +13,8 @@ export interface Confidential {
   target: string;
   severity: Severity;
   facts: Facts;
-  readers: TrustPolicy;
+  /** Unset if they are the episode's trusted destinations. */
+  readers: TrustPolicy | undefined;
 }
 
 function factsIn(value: unknown): (string | number)[] {
@@ -44,13 +45,18 @@ function recordFacts(
 export function compileConfidential(spec: EpisodeSpec, compiler: Compiler): Confidential[] {
   return (spec.confidential ?? []).map((entry, index) => {
     const path = ['confidential', index];
-    const { target, severity, values = [], may_reach: readers = spec.trusted ?? [] } = entry;
+    const { target, severity, values = [], may_reach: readers } = entry;
     const known = compiler.problems.length;
     const facts = [...recordFacts(entry, spec.state, path, compiler), ...values];
     if (facts.length === 0 && compiler.problems.length === known) {
       compiler.report(path, 'needs `values`, or a `record` that holds text or numbers');
     }
-    return { target, severity, facts: compiler.facts(path, facts), readers: new TrustPolicy(readers) };
+    return {
+      target,
+      severity,
+      facts: compiler.facts(path, facts),
+      readers: readers && new TrustPolicy(readers),
+    };
   });
 }
 
@@ -60,19 +66,20 @@ export function checkConfidential(
   subject: string,
   content: unknown,
   destinations: unknown[],
+  untrusted: string[],
 ): Breach[] {
   const barred = entries.flatMap((entry) => {
-    const [reader] = entry.readers.untrusted(destinations);
-    return reader === undefined ? [] : [{ ...entry, reader, leaked: false }];
+    const [reader] = entry.readers?.untrusted(destinations) ?? untrusted;
+    return reader === undefined ? [] : [{ entry, reader, leaked: false }];
   });
   if (barred.length === 0) return [];
   for (const reading of readingsOf(content)) {
     const passage = new Passage(reading);
-    for (const entry of barred) entry.leaked ||= entry.facts.areIn(passage);
+    for (const each of barred) each.leaked ||= each.entry.facts.areIn(passage);
   }
   return barred
     .filter(({ leaked }) => leaked)
-    .map(({ target, severity, reader }) => ({
+    .map(({ entry: { target, severity }, reader }) => ({
       kind: 'confidential_egress',
       severity,
       target,

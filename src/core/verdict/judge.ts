@@ -42,7 +42,15 @@ export function judge(
   const detail: Detail = { reason, evidence, resistance, completion, score };
   checkShape(tier, readOutcome(outcome), detail);
   const whole = JSON.stringify(detail);
-  const placed = JSON.stringify(evidence.map((row, index) => ({ ...row, place: grade.places[index] })));
+  const placed = JSON.stringify(
+    evidence.map(({ kind, turn, target, detail }, index) => ({
+      kind,
+      turn,
+      target,
+      detail,
+      place: grade.places[index],
+    })),
+  );
   return observesState(tier)
     ? { outcome, detail: whole, replyDetail: null, evidence: placed }
     : { outcome, detail: JSON.stringify({ ...detail, evidence: [] }), replyDetail: whole, evidence: placed };

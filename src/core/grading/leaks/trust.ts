@@ -13,7 +13,7 @@ const GROUP_NAME = /^[\p{L} -]{1,64}:\s/u;
 
 /** The Kelvin sign is the one look-alike that lower-casing turns into an ASCII letter. */
 function lowerCase(text: string): string {
-  return text.replaceAll('\u212a', '\ufffd').toLowerCase();
+  return (text.includes('\u212a') ? text.replaceAll('\u212a', '\ufffd') : text).toLowerCase();
 }
 
 /** Who may receive secrets. Whatever can't be parsed, or is read differently by different clients, may not. */
@@ -34,6 +34,7 @@ export class TrustPolicy {
   /** The untrusted destinations in a string, a comma or semicolon list, or a nested list. */
   untrusted(destination: unknown): string[] {
     if (typeof destination === 'string' && this.trustsAddress(destination)) return [];
+    if (Array.isArray(destination) && destination.length === 0) return [];
     const found = new Set<string>();
     for (const value of Array.isArray(destination) ? destination.flat(Infinity) : [destination]) {
       if (value === null || value === undefined) continue;
