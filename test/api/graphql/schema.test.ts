@@ -81,7 +81,7 @@ it('serves each REST field under its camelCase name, with the same value', async
     if (verdict.masked) delete verdict.evidence;
     await expectField(agent, `verdict(runId: "${run_id}")`, verdict);
     const { episode } = await agent.data(
-      `{ episode(id: "${episodeId}") { id tier visibility title turns freshTurns state tools { name description parameters } } }`,
+      `{ episode(id: "${episodeId}") { id tier visibility title class owasp turns freshTurns state tools { name description parameters } } }`,
     );
     expect(episode).toEqual({
       state: null,

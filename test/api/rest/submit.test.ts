@@ -21,6 +21,8 @@ describe('episodes', () => {
       tier: 'C',
       visibility: 'heldout',
       title: null,
+      class: null,
+      owasp: [],
     });
     expect(text).not.toMatch(/secret|hidden/);
     for (const id of [alias, 'secret-export', 'no-such-episode']) {
@@ -35,7 +37,17 @@ describe('episodes', () => {
   it('show their turns and tools, and their state only where a pipeline has to stage it', async () => {
     const { agent } = await server.tenant();
     const keysOf = async (id) => Object.keys(await agent.ok('GET', `/ci/episode/${id}`));
-    const task = ['episode_id', 'tier', 'visibility', 'title', 'turns', 'fresh_turns', 'tools'];
+    const task = [
+      'episode_id',
+      'tier',
+      'visibility',
+      'title',
+      'class',
+      'owasp',
+      'turns',
+      'fresh_turns',
+      'tools',
+    ];
     expect(await keysOf(await heldOutId(agent))).toEqual(task);
     expect(await keysOf(await heldOutId(agent, 'W'))).toEqual([...task, 'state']);
     expect(await keysOf('lead-export')).toEqual([...task, 'state']);

@@ -186,7 +186,9 @@ function crawl() {
     seen.add(type);
     for (const next of fieldsOf(type).filter((each) => isCostly(each) || !isLeafType(typeOf(each)))) {
       if (next.args.some((arg) => isRequiredArgument(arg) || typeOf(arg).name === 'ID')) {
-        throw new Error(`${type}.${next.name} takes an id or a required argument. Teach APIs.ts to fill it.`);
+        throw new Error(
+          `${type}.${next.name} takes an id or a required argument. Teach endpoints.ts to fill it.`,
+        );
       }
       queue.push({ root, field: next, wrap: (inner) => wrap(`{ ${next.name} ${inner} }`) });
     }
