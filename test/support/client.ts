@@ -73,7 +73,8 @@ export class Client {
       body: JSON.stringify({ query, variables }),
       signal: stop.signal,
     });
-    const results = eventsOf(response.body);
+    // Piped at once, since fetch cancels an unread body when its response is garbage collected.
+    const results = eventsOf(response.body.pipeThrough(new TextDecoderStream()));
     return {
       status: response.status,
       next: async () => (await results.next()).value,
@@ -84,7 +85,7 @@ export class Client {
 
 async function* eventsOf(stream) {
   let pending = '';
-  for await (const text of stream.pipeThrough(new TextDecoderStream())) {
+  for await (const text of stream) {
     const events = (pending + text).split('\n\n');
     pending = events.pop();
     for (const event of events) {
